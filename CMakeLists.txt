@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(ergodic VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
+
+option(ERGODIC_TESTS "Build the tests" OFF)
+option(ERGODIC_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+
+add_library(ergodic_settings INTERFACE)
+target_include_directories(ergodic_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(ergodic_settings INTERFACE
+  ERGODIC_VERSION="${PROJECT_VERSION}"
+  HWY_WANT_AVX3_DL
+  HWY_COMPILE_ALL_ATTAINABLE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# A contracted multiply-add rounds differently, and would make the draws depend on the CPU.
+target_compile_options(ergodic_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wpedantic;$<$<BOOL:${ERGODIC_WERROR}>:-Werror>>")
+target_link_libraries(ergodic_settings INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
+
+add_subdirectory(lib)
+add_subdirectory(analysis)
+add_subdirectory(drivers)
+
+if(ERGODIC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

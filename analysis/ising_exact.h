@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "lib/ising/system.h"
+
+namespace ergodic::ising {
+
+struct ExactValues {
+  double energy = 0;
+  double specific_heat = 0;
+};
+
+/// Kaufman's (1949) solution of the finite 2D torus without field, for 0.01 <= beta <= 2 and a side up to 10^5.
+std::optional<ExactValues> exact_on_torus(const System& system);
+
+}  // namespace ergodic::ising

@@ -1,0 +1,63 @@
+#include "analysis/json_summary.h"
+
+namespace ergodic {
+namespace {
+
+Json to_json(const Estimate& estimate) {
+  Json json = {{"value", estimate.value}, {"mcse", estimate.error}};
+  if (const auto& figures = estimate.diagnostics) {
+    json = {{"mean", figures->mean},
+            {"sd", figures->sd},
+            {"mcse_mean", figures->mcse_mean},
+            {"ess_mean", figures->ess_mean},
+            {"ess_bulk", figures->ess_bulk},
+            {"ess_tail", figures->ess_tail},
+            {"rhat", figures->rhat},
+            {"rhat_basic", figures->rhat_basic},
+            {"q5", figures->q5},
+            {"q50", figures->q50},
+            {"q95", figures->q95}};
+  }
+  json["reliable"] = estimate.reliable;
+  if (estimate.exact) json["exact"] = *estimate.exact;
+  return json;
+}
+
+Json to_json(const Warning& warning) {
+  Json json = {{"code", warning.code},
+               {"variable", warning.variable.empty() ? Json() : Json(warning.variable)},
+               {"message", warning.basis.empty() ? warning.message
+                                                 : "it rests on " + warning.basis + ": " + warning.message}};
+  if (warning.draws_needed) json["draws_needed"] = *warning.draws_needed;
+  return json;
+}
+
+Json to_json(const PointSummary& point) {
+  Json json = {{"parameters", point.parameters},
+               {"chains", point.chains},
+               {"draws", point.draws},
+               {"total_draws", point.total_draws},
+               {"warmup", point.warmup}};
+  json.update(point.choices);
+  json["variables"] = json["derived"] = Json::object();
+  json["warnings"] = Json::array();
+  for (const Estimate& estimate : point.estimates) {
+    json[estimate.diagnostics ? "variables" : "derived"][estimate.name] = to_json(estimate);
+  }
+  for (const Warning& warning : point.warnings) json["warnings"].push_back(to_json(warning));
+  return json;
+}
+
+}  // namespace
+
+Json to_json(const Summary& summary) {
+  Json json = {{"model", summary.model},
+               {"seed", summary.seeds.size() == 1 ? Json(summary.seeds.front()) : Json()}};
+  if (summary.seeds.size() > 1) json["seeds"] = summary.seeds;
+  json["finished"] = summary.finished;
+  json["points"] = Json::array();
+  for (const PointSummary& point : summary.points) json["points"].push_back(to_json(point));
+  return json;
+}
+
+}  // namespace ergodic

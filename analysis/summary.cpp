@@ -1,0 +1,145 @@
+#include "analysis/summary.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/ising_quantities.h"
+#include "analysis/jackknife.h"
+#include "analysis/reliability.h"
+#include "lib/core/error.h"
+
+namespace ergodic {
+namespace {
+
+/// One point of one run.
+struct Source {
+  const RunData* run = nullptr;
+  size_t point = 0;
+
+  const Progress& progress() const { return run->progress[point]; }
+  i64 total_draws() const { return run->info.chains * progress().draws; }
+};
+
+struct Pool {
+  /// A point that shares its seed and number with another drew the same random numbers. Only the larger counts.
+  void add(const Source& source) {
+    const auto twin = std::ranges::find_if(sources, [&](const Source& other) {
+      return other.run->info.seed == source.run->info.seed && other.point == source.point;
+    });
+    if (twin == sources.end()) return sources.push_back(source);
+    if (source.total_draws() > twin->total_draws()) *twin = source;
+    ++duplicates;
+  }
+
+  std::vector<Source> sources;
+  i64 duplicates = 0;
+};
+
+/// One variable's chains, grouped by length.
+std::vector<Draws> read_groups(const Pool& pool, size_t variable) {
+  std::vector<Draws> groups;
+  for (const Source& source : pool.sources) {
+    Draws draws = source.run->read(source.point, variable);
+    if (draws.length == 0) continue;
+    const auto group = std::ranges::find(groups, draws.length, &Draws::length);
+    if (group == groups.end()) {
+      groups.push_back(std::move(draws));
+    } else {
+      group->chains += draws.chains;
+      group->values.insert(group->values.end(), draws.values.begin(), draws.values.end());
+    }
+  }
+  return groups;
+}
+
+PointSummary describe(Pool pool) {
+  if (std::ranges::any_of(pool.sources, &Source::total_draws)) {
+    std::erase_if(pool.sources, [](const Source& source) { return source.total_draws() == 0; });
+  }
+  const Source& shortest =
+      *std::ranges::min_element(pool.sources, {}, [](const Source& s) { return s.progress().draws; });
+  PointSummary summary;
+  summary.parameters = shortest.run->info.parameters[shortest.point];
+  summary.choices = shortest.run->info.choices[shortest.point];
+  summary.draws = shortest.progress().draws;
+  if (shortest.progress().warmup != Progress::kUndecided) summary.warmup = shortest.progress().warmup;
+  for (const Source& source : pool.sources) {
+    summary.chains += source.run->info.chains;
+    summary.total_draws += source.total_draws();
+  }
+  if (pool.duplicates > 0) {
+    summary.warnings.push_back(
+        {"duplicate-run", "",
+         fmt::format("left out {} of the files, which repeat the chains of another (a copy, or the same seed)",
+                     pool.duplicates)});
+  }
+  return summary;
+}
+
+void check_target(const Source& source, PointSummary& summary) {
+  const Json target = source.run->info.limits.value("target-error", Json());
+  if (target.is_null() || source.progress().finished == 0) return;
+  const Estimate* estimate = summary.find(target.at("name").get<std::string>());
+  const double wanted = target.at("error");
+  if (estimate == nullptr || meets_target(*estimate, wanted)) return;
+  summary.warnings.push_back(
+      {"target-not-met", estimate->name,
+       fmt::format("the cap of {} draws came before a reliable error of {}; use --resume with a larger --draws",
+                   summary.draws, wanted)});
+}
+
+PointSummary summarize_pool(const Pool& pool) {
+  PointSummary summary = describe(pool);
+  const RunInfo& info = pool.sources.front().run->info;
+  Jackknife jackknife;
+  for (size_t variable = 0; variable < info.variables.size(); ++variable) {
+    const auto groups = read_groups(pool, variable);
+    const Diagnostics figures = diagnose(groups);
+    summary.estimates.push_back({info.variables[variable], figures.mean, figures.mcse_mean, true, figures});
+    judge_variable(summary.estimates.back(), summary);
+    if (info.model == "ising") jackknife.add_variable(groups, figures.mean);
+  }
+  if (info.model == "ising") ising::add_quantities(jackknife, summary);
+  if (pool.sources.size() == 1) check_target(pool.sources.front(), summary);
+  return summary;
+}
+
+}  // namespace
+
+const Estimate* PointSummary::find(std::string_view name) const {
+  const auto found = std::ranges::find(estimates, name, &Estimate::name);
+  return found == estimates.end() ? nullptr : &*found;
+}
+
+Summary summarize(std::span<const RunData* const> runs) {
+  Summary summary;
+  summary.model = runs.front()->info.model;
+  std::vector<Pool> pools;
+  std::map<std::string, size_t> pool_by_parameters;
+  for (const RunData* run : runs) {
+    const RunInfo& info = run->info;
+    if (info.model != summary.model || info.variables != runs.front()->info.variables) {
+      refuse("the files cannot be pooled: they hold different models or variables");
+    }
+    if (info.model != kForeignModel && std::ranges::count(summary.seeds, info.seed) == 0)
+      summary.seeds.push_back(info.seed);
+    for (size_t point = 0; point < info.points(); ++point) {
+      const auto [entry, is_new] = pool_by_parameters.try_emplace(info.parameters[point].dump(), pools.size());
+      if (is_new) pools.emplace_back();
+      pools[entry->second].add({run, point});
+      summary.finished = summary.finished && run->progress[point].finished != 0;
+    }
+  }
+  for (const Pool& pool : pools) summary.points.push_back(summarize_pool(pool));
+  return summary;
+}
+
+PointSummary summarize_point(const RunData& run, size_t point) { return summarize_pool({{{&run, point}}}); }
+
+std::vector<std::string> estimate_names(const RunInfo& run) {
+  auto names = run.variables;
+  if (run.model == "ising") names.insert(names.end(), ising::kDerivedNames.begin(), ising::kDerivedNames.end());
+  return names;
+}
+
+}  // namespace ergodic

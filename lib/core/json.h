@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+namespace ergodic {
+using Json = nlohmann::ordered_json;
+}  // namespace ergodic
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(ergodic::Json& json, const std::optional<T>& value) {
+    json = value ? ergodic::Json(*value) : ergodic::Json();
+  }
+  static void from_json(const ergodic::Json& json, std::optional<T>& value) {
+    value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
+  }
+};

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "lib/ising/observer.h"
+#include "lib/ising/spins.h"
+#include "lib/run/model.h"
+
+namespace ergodic::ising {
+
+using MakeSpins = std::function<std::unique_ptr<Spins>(SpinsPlan)>;
+
+/// Chains under a checkerboard update, whichever processor holds their spins. A batch's state is the words of
+/// one colour, then those of the other, with all but the sites cleared.
+class CheckerboardChains final : public Chains {
+ public:
+  CheckerboardChains(const System& system, Update update, std::shared_ptr<const Geometry> geometry,
+                     const Seed& seed, Range chains, Group& sharers, const MakeSpins& make_spins);
+
+  static Division division(const Layout& layout);
+
+  void start(const Team& team) override;
+  void sample(const Stretch& stretch, const Team& team, const DrawBlock& draws) override;
+  std::vector<Range> state() const override;
+  void save(i64 offset, std::span<std::byte> bytes) const override;
+  void load(i64 offset, std::span<const std::byte> bytes) override;
+
+ private:
+  struct Place {
+    i64 batch = 0;  ///< among those held here
+    int colour = 0;
+    i64 word = 0;
+  };
+
+  Place place_of(i64 offset) const;
+  void record(const Stretch& stretch, Range some, const DrawBlock& draws);
+
+  std::shared_ptr<const Geometry> geometry_;
+  const Layout& layout_;
+  Range batches_;
+  i64 colour_words_;
+  Group& sharers_;
+  Observer observer_;
+  std::vector<Repaint> starts_;
+  std::vector<Repaint> flips_;
+  std::unique_ptr<Spins> spins_;
+};
+
+}  // namespace ergodic::ising

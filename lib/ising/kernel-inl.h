@@ -1,0 +1,151 @@
+// The work of a sweep on one Word at a time: a vector on the CPU, one lane in a GPU thread. Included once per
+// Word type; see lib/random/word.h.
+
+/// Element k holds the positions where at least k of the inputs are set.
+template <size_t kInputs>
+ERGODIC_INLINE std::array<Word, kInputs + 1> at_least(const std::array<Word, kInputs>& inputs) {
+  std::array<Word, kInputs + 1> counts{};
+  counts[0] = ~0U;
+  ERGODIC_UNROLL
+  for (size_t n = 0; n < kInputs; ++n) {
+    counts[n + 1] = counts[n] & inputs[n];
+    ERGODIC_UNROLL
+    for (size_t k = n; k > 0; --k) counts[k] |= counts[k - 1] & inputs[n];
+  }
+  return counts;
+}
+
+/// The update rule. Rule's constructor lists the probability that goes with each mask.
+template <int kDimension, Rule::Kind kKind>
+ERGODIC_INLINE Word new_spins(Word spins, std::array<Word, 2 * size_t{kDimension}> neighbours, const Rule& rule,
+                              Stream& stream) {
+  Word coins = 0U;
+  if constexpr (kKind == Rule::kHeatBath) {
+    // Follow the majority, or a coin in a tie; then go against it, less often the larger its lead.
+    const auto up = at_least(neighbours);
+    std::array<Word, kDimension> leads{};
+    ERGODIC_UNROLL
+    for (int m = 0; m < kDimension; ++m) leads[m] = up[kDimension + 1 + m] | ~up[kDimension - m];
+    const Word against = bernoulli(stream, leads, rule.odds.data(), coins);
+    return (up[kDimension + 1] | (up[kDimension] & coins)) ^ against;
+  } else if constexpr (kKind == Rule::kHeatBathInField) {
+    return bernoulli(stream, at_least(neighbours), rule.odds.data(), coins);
+  } else if constexpr (kKind == Rule::kMetropolis) {
+    ERGODIC_UNROLL
+    for (Word& neighbour : neighbours) neighbour ^= spins ^ ~rule.satisfying;
+    const auto satisfied = at_least(neighbours);
+    std::array<Word, kDimension + 1> costs{~0U};
+    ERGODIC_UNROLL
+    for (int m = 1; m <= kDimension; ++m) costs[m] = satisfied[kDimension + m];
+    return spins ^ bernoulli(stream, costs, rule.odds.data(), coins);
+  } else {
+    constexpr size_t kCounts = 2 * kDimension + 1;
+    const auto up = at_least(neighbours);
+    std::array<Word, 2 * kCounts> cases{};
+    ERGODIC_UNROLL
+    for (size_t k = 0; k < kCounts; ++k) {
+      cases[k] = up[k] & spins;
+      cases[kCounts + k] = up[k] & ~spins;
+    }
+    return spins ^ bernoulli(stream, cases, rule.odds.data(), coins);
+  }
+}
+
+/// Updates the words of a strip that belong to the lanes from `lane` on.
+template <int kDimension, Rule::Kind kKind>
+ERGODIC_INLINE void update_lanes(u32* buffer, const Stencil& stencil, const Rule& rule, Key key, i64 step,
+                                 i64 strip, int lane) {
+  Stream stream(key, step, stencil.first_place + strip * kStripLanes + lane);
+  const i64 first = strip * kStripWords;
+  const int words = int(stencil.end - first < kStripWords ? stencil.end - first : kStripWords);
+  u32* self = buffer + (stencil.self + first + lane);
+  std::array<const u32*, 2 * size_t{kDimension}> around{};
+  ERGODIC_UNROLL
+  for (size_t n = 0; n < around.size(); ++n) around[n] = buffer + (stencil.neighbour[n] + first + lane);
+
+  for (int word = 0; word < words; word += kStripLanes) {
+    std::array<Word, around.size()> neighbours{};
+    ERGODIC_UNROLL
+    for (size_t n = 0; n < around.size(); ++n) neighbours[n] = load(around[n] + word);
+    store(new_spins<kDimension, kKind>(load(self + word), neighbours, rule, stream), self + word);
+  }
+}
+
+/// Fills the same lanes of a strip with independent bits. Word i is `buffer[stencil.self + i]`.
+ERGODIC_INLINE void randomise_lanes(u32* buffer, const Stencil& stencil, const Odds& odds, Key key, i64 step,
+                                    i64 strip, int lane) {
+  Stream stream(key, step, stencil.first_place + strip * kStripLanes + lane);
+  const i64 first = strip * kStripWords;
+  const i64 last = stencil.end - first < kStripWords ? stencil.end : first + kStripWords;
+  for (i64 word = first; word < last; word += kStripLanes) {
+    store(bernoulli(stream, odds), buffer + (stencil.self + word + lane));
+  }
+}
+
+/// Copies one Word of a face. `noise` is null for a copy without leaves.
+ERGODIC_INLINE void copy_word(u32* buffer, const u32* noise, const FaceCopy& copy, i64 row, i64 column) {
+  const i64 at = row * copy.stride[1] + column * copy.stride[0];
+  Word edge = rotate_left(load(buffer + (copy.edge + at)), copy.edge_rotation);
+  if (noise != nullptr) edge ^= load(noise + (copy.noise + row * copy.noise_stride + column));
+  const Word inner = rotate_left(load(buffer + (copy.inner + at)), copy.inner_rotation);
+  store(inner ^ ((inner ^ edge) & copy.mask), buffer + (copy.to + at));
+}
+
+/// Counts of set bits for each of the four bytes of a lane, in 16-bit fields.
+class ByteCounts {
+ public:
+  ERGODIC_INLINE ByteCounts() : even_(0U), odd_(0U) {}
+
+  ERGODIC_INLINE void add(Word per_byte) {
+    even_ += per_byte & 0x00FF00FFU;
+    odd_ += shift_right<8>(per_byte) & 0x00FF00FFU;
+  }
+
+  ERGODIC_INLINE std::array<u32, 4> totals() const {
+    const u32 even = sum_of_lanes(even_);
+    const u32 odd = sum_of_lanes(odd_);
+    return {even & 0xFFFF, odd & 0xFFFF, even >> 16, odd >> 16};
+  }
+
+ private:
+  Word even_, odd_;
+};
+
+/// Counts the up spins and unequal bonds in every `stride`th word of a piece, from its word `first` on, and
+/// reports them as `add(chain, unequal_bonds, up_spins)`. Each site counts the bonds to the neighbours after
+/// it.
+template <int kDimension, class Add>
+ERGODIC_INLINE void count_piece(const u32* buffer, const std::array<Stencil, 2>& stencils,
+                                const std::array<const u32*, 2>& masks, const SiteMasks::Piece& piece,
+                                int first, int stride, int chains_per_word, Add add) {
+  // A pass takes the bits of a byte that belong to one chain.
+  const int passes = chains_per_word < 8 ? chains_per_word : 8;
+  const u32 first_chain = ~0U / ((1U << passes) - 1);
+  for (int pass = 0; pass < passes; ++pass) {
+    ByteCounts unequal;
+    ByteCounts up;
+    for (i64 word = first; word < piece.words.size(); word += stride) {
+      Word unequal_here = 0U;
+      Word up_here = 0U;
+      ERGODIC_UNROLL
+      for (int colour = 0; colour < 2; ++colour) {
+        const Word sites = load(masks[colour] + piece.first_mask + word) & first_chain << pass;
+        const Word spins = load(buffer + (stencils[colour].self + piece.words.first + word));
+        up_here += bits_per_byte(spins & sites);
+        ERGODIC_UNROLL
+        for (size_t axis = 0; axis < kDimension; ++axis) {
+          const Word after = load(buffer + (stencils[colour].neighbour[2 * axis] + piece.words.first + word));
+          unequal_here += bits_per_byte((spins ^ after) & sites);
+        }
+      }
+      unequal.add(unequal_here);
+      up.add(up_here);
+    }
+    const auto unequal_totals = unequal.totals();
+    const auto up_totals = up.totals();
+    ERGODIC_UNROLL
+    for (int byte = 0; byte < 4; ++byte) {
+      add((8 * byte + pass) & (chains_per_word - 1), unequal_totals[byte], up_totals[byte]);
+    }
+  }
+}

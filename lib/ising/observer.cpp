@@ -1,0 +1,27 @@
+#include "lib/ising/observer.h"
+
+#include <cstdlib>
+
+#include "lib/random/random.h"
+
+namespace ergodic::ising {
+
+Observer::Observer(const System& system, const Seed& seed, Range chains)
+    : beta_(system.beta), field_(system.field), sites_(system.lattice.sites()), bonds_(system.lattice.bonds()) {
+  for (i64 chain = chains.first; chain < chains.last; ++chain) keys_.push_back(seed.key(chain, Purpose::kDraw));
+}
+
+bool Observer::record(i64 chain, i64 step, Tally tally, const DrawBlock& draws, i64 draw) const {
+  const i64 before = 2 * tally.up_spins - sites_;
+  Random random(keys_[chain], step);
+  const bool flips =
+      flips_spins() ? random.bernoulli(logistic(-2 * beta_ * field_ * double(before))) : random.coin();
+  const auto total = double(before - 2 * before * i64(flips));
+  const auto sites = double(sites_);
+  draws.series(chain, 0)[draw] = (double(2 * tally.unequal_bonds - bonds_) - field_ * total) / sites;
+  draws.series(chain, 1)[draw] = total / sites;
+  draws.series(chain, 2)[draw] = std::abs(total) / sites;
+  return flips;
+}
+
+}  // namespace ergodic::ising

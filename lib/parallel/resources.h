@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "lib/parallel/world.h"
+
+namespace ergodic {
+
+/// This rank's threads: `asked`, else OMP_NUM_THREADS, else its cores divided by the ranks that share them.
+/// Collective.
+int choose_threads(const World& world, std::optional<i64> asked);
+
+/// Bytes that the processes of this job may use on this host, together.
+double host_memory();
+
+/// Bytes that this process may address.
+double process_memory();
+
+}  // namespace ergodic

@@ -1,0 +1,67 @@
+#include "lib/run/assignment.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+namespace ergodic {
+namespace {
+
+class Dealer {
+ public:
+  explicit Dealer(int ranks) : load_(ranks) {}
+
+  /// Makes equal groups of ranks, so that all have the same work, and deals the batches to the groups. Every
+  /// group gets some if there are enough, since points end at different times.
+  void deal(size_t point, const Workload& work, i64 group_size) {
+    std::vector<i64> idlest;
+    for (i64 first = 0; first + group_size <= i64(load_.size()); first += group_size) idlest.push_back(first);
+    std::ranges::stable_sort(idlest, {}, [&](i64 first) { return load_[first]; });
+    const auto groups = i64(idlest.size());
+    for (i64 place = 0, next = 0; next < work.batches; ++place) {
+      const i64 count = work.batches / groups + (place < work.batches % groups ? 1 : 0);
+      const Range ranks{idlest[place], idlest[place] + group_size};
+      shares.push_back({point, {next, next + count}, ranks});
+      for (i64 rank = ranks.first; rank < ranks.last; ++rank) {
+        load_[rank] += work.batch_time * double(count) / double(group_size);
+      }
+      next += count;
+    }
+  }
+
+  std::vector<Share> shares;
+
+ private:
+  std::vector<double> load_;
+};
+
+/// The number of ranks per batch that ends them soonest; of equals the smallest, which has the fewest halos.
+i64 best_group_size(i64 batches, i64 most_ranks, i64 ranks) {
+  const auto time = [&](i64 size) { return double(ceil_div(batches, ranks / size)) / double(size); };
+  i64 best = 1;
+  for (i64 size = 2; size <= std::min(ranks, most_ranks); ++size) {
+    if (time(size) < 0.99 * time(best)) best = size;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Share> assign(const std::vector<Workload>& points, int ranks) {
+  std::vector<size_t> slowest(points.size());
+  std::iota(slowest.begin(), slowest.end(), 0);
+  std::ranges::stable_sort(slowest, std::greater(), [&](size_t point) { return points[point].batch_time; });
+
+  Dealer dealer(ranks);
+  for (const size_t point : slowest) {
+    const Workload& work = points[point];
+    i64 rivals = 0;  // the batches that are at least about as slow
+    for (const Workload& other : points) rivals += other.batch_time > work.batch_time / 2 ? other.batches : 0;
+    dealer.deal(point, work, rivals < ranks ? best_group_size(rivals, work.most_ranks, ranks) : 1);
+  }
+  std::ranges::sort(dealer.shares, {},
+                    [](const Share& share) { return std::tuple(share.point, share.batches.first); });
+  return dealer.shares;
+}
+
+}  // namespace ergodic

@@ -1,0 +1,268 @@
+#include "lib/run/ensemble.h"
+
+#include <array>
+#include <exception>
+
+#include "lib/core/error.h"
+#include "lib/core/text.h"
+#include "lib/parallel/resources.h"
+
+namespace ergodic {
+namespace {
+
+constexpr i64 kParcelBytes = 1 << 20;
+
+/// Keeps the first error, so that rank 0 can finish an exchange that the others are waiting in.
+class DeferredError {
+ public:
+  template <class Work>
+  void attempt(const Work& work) {
+    try {
+      if (!error_) work();
+    } catch (...) {
+      error_ = std::current_exception();
+    }
+  }
+
+  void share(const World& world) const {
+    world.together([&] {
+      if (error_) std::rethrow_exception(error_);
+    });
+  }
+
+ private:
+  std::exception_ptr error_;
+};
+
+void send_range(const World& world, Range range) { world.send(0, std::as_bytes(std::span(&range, 1))); }
+
+/// Serves the ranges that each other rank announces, up to its empty one.
+void serve_ranges(const World& world,
+                  const std::function<void(int rank, i64 offset, std::span<std::byte>)>& serve) {
+  std::vector<std::byte> bytes;
+  for (int rank = 1; rank < world.size(); ++rank) {
+    for (;;) {
+      Range range;
+      world.receive(rank, std::as_writable_bytes(std::span(&range, 1)));
+      if (range.empty()) break;
+      bytes.resize(range.size());
+      serve(rank, range.first, bytes);
+    }
+  }
+}
+
+}  // namespace
+
+/// Consecutive bytes of the run's state, from one or more units.
+struct Ensemble::Parcel {
+  struct Piece {
+    Chains* chains = nullptr;
+    i64 offset = 0;  ///< in the point's state
+    i64 size = 0;
+  };
+
+  template <class Visit>
+  void for_each_piece(std::span<std::byte> bytes, Visit visit) const {
+    for (const Piece& piece : pieces) {
+      visit(*piece.chains, piece.offset, bytes.first(piece.size));
+      bytes = bytes.subspan(piece.size);
+    }
+  }
+
+  Range range;
+  std::vector<Piece> pieces;
+};
+
+Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, i64 chains, i64 variables,
+                   int threads, double reserved_bytes)
+    : world_(world), chains_(chains), variables_(variables), threads_(threads) {
+  std::vector<Workload> workloads;
+  for (const auto& point : points) {
+    const Division& division = divisions_.emplace_back(point->division());
+    workloads.push_back({ceil_div(chains, division.chains_per_batch), division.most_ranks, division.step_time});
+  }
+  shares_ = assign(workloads, world.size());
+  check_memory(reserved_bytes);
+  for (size_t point = 0; point < points.size(); ++point) {
+    state_offsets_.push_back(state_bytes() +
+                             round_up(workloads[point].batches * divisions_[point].state_bytes, 8));
+  }
+
+  for (const Share& share : shares_) {
+    if (holds(share)) world.subgroup(share.ranks);  // now, while no rank can have failed
+  }
+  world.together([&] {
+    for (const Share& share : shares_) {
+      if (!holds(share)) continue;
+      const Division& division = divisions_[share.point];
+      const i64 batches = division.joins_batches ? share.batches.size() : 1;
+      const Job job{
+          .cost = division.step_time * double(batches),
+          .most_threads = int(std::clamp<i64>(division.most_threads / share.ranks.size(), 1, threads)),
+          .needs_main_thread = share.ranks.size() > 1 || division.joins_batches};
+      for (i64 batch = share.batches.first; batch < share.batches.last; batch += batches) {
+        const Range some = chains_of(share.point, {batch, batch + batches});
+        units_.push_back(
+            {share.point, some, job, points[share.point]->make_chains(some, world.subgroup(share.ranks))});
+      }
+    }
+  });
+}
+
+Range Ensemble::chains_of(size_t point, Range batches) const {
+  const i64 per_batch = divisions_[point].chains_per_batch;
+  return {batches.first * per_batch, std::min(batches.last * per_batch, chains_)};
+}
+
+void Ensemble::check_memory(double reserved_bytes) const {
+  double for_chains = 0;
+  for (const Share& share : shares_) {
+    if (!holds(share)) continue;
+    for_chains +=
+        divisions_[share.point].memory_bytes * double(share.batches.size()) / double(share.ranks.size());
+  }
+  const std::array mine = {for_chains, world_.is_root() ? reserved_bytes : 0};
+  std::array on_host = {i64(mine[0] / 1024), i64(mine[1] / 1024)};
+  world_.host().sum(on_host);
+  const auto check = [](double chains, double draws, double available) {
+    if (chains > available) {
+      refuse(
+          "the chains need {} of memory on one host, which has {}; use a smaller size, fewer --chains or more "
+          "hosts",
+          format_bytes(chains), format_bytes(available));
+    }
+    if (chains + draws > available) {
+      refuse(
+          "the chains and their draws need {} of memory, but there is {}; use --output, or fewer --draws and a "
+          "larger --thin",
+          format_bytes(chains + draws), format_bytes(available));
+    }
+  };
+  world_.together([&] {
+    check(1024 * double(on_host[0]), 1024 * double(on_host[1]), host_memory());
+    check(mine[0], mine[1], process_memory());
+  });
+}
+
+void Ensemble::run(const std::function<void(Unit&, const Team&)>& work) {
+  std::vector<Job> jobs;
+  for (Unit& unit : units_) {
+    if (unit.job.cost == 0) continue;
+    jobs.push_back(unit.job);
+    jobs.back().work = [&](const Team& team) { work(unit, team); };
+  }
+  world_.together([&] { run_jobs(std::move(jobs), threads_); });
+}
+
+void Ensemble::start() {
+  run([](Unit& unit, const Team& team) { unit.state->start(team); });
+}
+
+void Ensemble::sample(const std::vector<Stretch>& stretches, const Keep& keep) {
+  // Each point's block has room for the chains held here; on rank 0, for all.
+  std::vector<Range> held(stretches.size(), {0, world_.is_root() ? chains_ : 0});
+  for (const Share& share : shares_) {
+    if (!world_.is_root() && holds(share)) held[share.point] = chains_of(share.point, share.batches);
+  }
+  std::vector<DrawBlock> blocks;
+  size_t values = 0;
+  for (size_t point = 0; point < held.size(); ++point) {
+    blocks.push_back({nullptr, held[point].size(), variables_, stretches[point].draws()});
+    values += blocks.back().all().size();
+  }
+  buffer_.resize(std::max(buffer_.size(), values));
+  double* next = buffer_.data();
+  for (DrawBlock& block : blocks) {
+    block.values = next;
+    next += block.all().size();
+  }
+  const auto block_of = [&](size_t point, Range chains) {
+    return blocks[point].of_chains({chains.first - held[point].first, chains.last - held[point].first});
+  };
+
+  for (Unit& unit : units_)
+    unit.job.cost = divisions_[unit.point].step_time * double(stretches[unit.point].steps.size());
+  run([&](Unit& unit, const Team& team) {
+    unit.state->sample(stretches[unit.point], team, block_of(unit.point, unit.chains));
+  });
+
+  for (const Share& share : shares_) {
+    const auto leader = int(share.ranks.first);
+    if (leader == 0 || !(world_.is_root() || world_.rank() == leader)) continue;
+    const auto bytes =
+        std::as_writable_bytes(block_of(share.point, chains_of(share.point, share.batches)).all());
+    world_.is_root() ? world_.receive(leader, bytes) : world_.send(0, bytes);
+  }
+  world_.on_root([&] {
+    for (size_t point = 0; point < blocks.size(); ++point) keep(point, blocks[point]);
+  });
+}
+
+std::vector<Ensemble::Parcel> Ensemble::parcels() const {
+  std::vector<Parcel> parcels;
+  for (const Unit& unit : units_) {
+    for (const Range bytes : unit.state->state()) {
+      for (i64 offset = bytes.first; offset < bytes.last; offset += kParcelBytes) {
+        const i64 size = std::min(kParcelBytes, bytes.last - offset);
+        const i64 first = state_offsets_[unit.point] + offset;
+        if (parcels.empty() || parcels.back().range.last != first ||
+            parcels.back().range.size() + size > kParcelBytes) {
+          parcels.push_back({{first, first}, {}});
+        }
+        parcels.back().range.last += size;
+        parcels.back().pieces.push_back({unit.state.get(), offset, size});
+      }
+    }
+  }
+  return parcels;
+}
+
+void Ensemble::save(const WriteState& write) const {
+  DeferredError error;
+  std::vector<std::byte> bytes;
+  for (const Parcel& parcel : parcels()) {
+    bytes.resize(parcel.range.size());
+    error.attempt([&] { parcel.for_each_piece(bytes, std::mem_fn(&Chains::save)); });
+    if (world_.is_root()) {
+      error.attempt([&] { write(parcel.range.first, bytes); });
+    } else {
+      send_range(world_, parcel.range);
+      world_.send(0, bytes);
+    }
+  }
+  if (world_.is_root()) {
+    serve_ranges(world_, [&](int rank, i64 offset, std::span<std::byte> theirs) {
+      world_.receive(rank, theirs);
+      error.attempt([&] { write(offset, theirs); });
+    });
+  } else {
+    send_range(world_, {});
+  }
+  error.share(world_);
+}
+
+void Ensemble::load(const ReadState& read) {
+  DeferredError error;
+  std::vector<std::byte> bytes;
+  for (const Parcel& parcel : parcels()) {
+    bytes.resize(parcel.range.size());
+    if (world_.is_root()) {
+      error.attempt([&] { read(parcel.range.first, bytes); });
+    } else {
+      send_range(world_, parcel.range);
+      world_.receive(0, bytes);
+    }
+    error.attempt([&] { parcel.for_each_piece(bytes, std::mem_fn(&Chains::load)); });
+  }
+  if (world_.is_root()) {
+    serve_ranges(world_, [&](int rank, i64 offset, std::span<std::byte> theirs) {
+      error.attempt([&] { read(offset, theirs); });
+      world_.send(rank, theirs);
+    });
+  } else {
+    send_range(world_, {});
+  }
+  error.share(world_);
+}
+
+}  // namespace ergodic

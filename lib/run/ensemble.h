@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "lib/run/assignment.h"
+#include "lib/run/model.h"
+
+namespace ergodic {
+
+/// All chains of a run, spread over the ranks. Its functions are collective.
+class Ensemble {
+ public:
+  using Keep = std::function<void(size_t point, const DrawBlock&)>;
+  using WriteState = std::function<void(i64 offset, std::span<const std::byte>)>;
+  using ReadState = std::function<void(i64 offset, std::span<std::byte>)>;
+
+  /// Refuses if the chains, and `reserved_bytes` more on rank 0, do not fit in memory.
+  Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, i64 chains, i64 variables,
+           int threads, double reserved_bytes);
+
+  i64 state_bytes() const { return state_offsets_.back(); }
+
+  void start();
+
+  /// Advances each point by its stretch. Rank 0 gets the draws.
+  void sample(const std::vector<Stretch>& stretches, const Keep& keep);
+
+  /// The state passes through rank 0 in bounded pieces.
+  void save(const WriteState& write) const;
+  void load(const ReadState& read);
+
+ private:
+  struct Unit {
+    size_t point = 0;
+    Range chains;
+    Job job;
+    std::unique_ptr<Chains> state;
+  };
+  struct Parcel;
+
+  bool holds(const Share& share) const { return share.ranks.contains(world_.rank()); }
+  Range chains_of(size_t point, Range batches) const;
+  void check_memory(double reserved_bytes) const;
+  void run(const std::function<void(Unit&, const Team&)>& work);
+  std::vector<Parcel> parcels() const;
+
+  World& world_;
+  i64 chains_;
+  i64 variables_;
+  int threads_;
+  std::vector<Division> divisions_;
+  std::vector<i64> state_offsets_{0};  // by point, and the end
+  std::vector<Share> shares_;
+  std::vector<Unit> units_;
+  std::vector<double> buffer_;
+};
+
+}  // namespace ergodic

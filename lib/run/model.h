@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lib/io/run_data.h"
+#include "lib/parallel/team.h"
+#include "lib/parallel/world.h"
+#include "lib/random/address.h"
+
+// What the runner needs of a model. A Model has Points, one per set of parameters; a Point makes Chains, which
+// hold the state.
+namespace ergodic {
+
+/// Steps to take. A draw follows each step that brings the count of steps to `phase`, modulo `thin`.
+struct Stretch {
+  Range steps;
+  i64 thin = 1;
+  i64 phase = 0;
+
+  i64 first_draw() const { return steps.first + thin - (steps.first + thin - phase) % thin; }
+  i64 draws() const { return (steps.last + thin - first_draw()) / thin; }
+
+  /// The count of steps at one of this stretch's draws.
+  i64 step_of(i64 draw) const { return first_draw() + draw * thin; }
+
+  /// Calls `advance(Range)` and `observe(draw)` in their order.
+  template <class Advance, class Observe>
+  void walk(Advance advance, Observe observe) const {
+    i64 step = steps.first;
+    for (i64 draw = 0, next = first_draw(); next <= steps.last; ++draw, step = next, next += thin) {
+      advance(Range{step, next});
+      observe(draw);
+    }
+    if (step < steps.last) advance(Range{step, steps.last});
+  }
+};
+
+/// Some chains of one point, or one rank's part of them. Every thread of a team calls `start` and `sample`.
+class Chains {
+ public:
+  virtual ~Chains() = default;
+
+  virtual void start(const Team& team) = 0;
+
+  /// Where ranks share the chains, the draws of the first rank count.
+  virtual void sample(const Stretch& stretch, const Team& team, const DrawBlock& draws) = 0;
+
+  /// The bytes of the point's state that are held here. `save` and `load` get them in pieces of whole
+  /// kibibytes, and a remainder.
+  virtual std::vector<Range> state() const = 0;
+  virtual void save(i64 offset, std::span<std::byte> bytes) const = 0;
+  virtual void load(i64 offset, std::span<const std::byte> bytes) = 0;
+};
+
+/// How a point's work can be divided. A batch is the chains that advance as one.
+struct Division {
+  i64 chains_per_batch = 1;
+  i64 state_bytes = 0;         ///< of a batch, in a checkpoint
+  double memory_bytes = 0;     ///< of a batch, on the host
+  double step_time = 1;        ///< of a batch, very roughly, in nanoseconds
+  i64 most_ranks = 1;          ///< that can share a batch
+  i64 most_threads = 1;        ///< that can share a batch
+  bool joins_batches = false;  ///< whether one Chains takes all of a rank's batches, as a device does
+};
+
+class Point {
+ public:
+  virtual ~Point() = default;
+
+  /// What distinguishes its law. Runs with equal parameters can be pooled.
+  virtual Json parameters() const = 0;
+
+  /// What it chose for itself that decides the draws.
+  virtual Json choices() const = 0;
+
+  virtual i64 default_thin() const = 0;
+  virtual double updates_per_step() const = 0;
+  virtual Division division() const = 0;
+
+  /// `chains` are whole batches, but for the last of the run. `sharers` are the ranks that hold parts of them.
+  virtual std::unique_ptr<Chains> make_chains(Range chains, Group& sharers) = 0;
+};
+
+struct PointContext {
+  Seed seed;
+  i64 chains = 0;
+  Json choices;  ///< those to take over from a stored run; null in a new one
+  int rank_on_host = 0;
+};
+
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  virtual std::string name() const = 0;
+  virtual std::vector<std::string> variables() const = 0;
+  virtual size_t points() const = 0;
+  virtual std::unique_ptr<Point> make_point(const PointContext& context) const = 0;
+};
+
+}  // namespace ergodic

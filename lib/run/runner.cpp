@@ -1,0 +1,169 @@
+#include "lib/run/runner.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "lib/core/stopwatch.h"
+#include "lib/io/memory_store.h"
+#include "lib/parallel/resources.h"
+#include "lib/run/ensemble.h"
+#include "lib/run/progress_line.h"
+#include "lib/run/schedule.h"
+#include "lib/run/signals.h"
+
+// A run is a series of rounds. Rank 0 sizes each by the clock, which cannot change a draw; all ranks take their
+// steps; rank 0 stores the draws. Signals are heeded, and commits made, between rounds.
+namespace ergodic {
+namespace {
+
+/// Well within the second that mpirun leaves between SIGTERM and SIGKILL.
+constexpr double kRoundSeconds = 0.25;
+
+/// Without a file the draws stay in memory, and their analysis needs a few copies of one variable.
+double bytes_for_draws(const Setup& setup) {
+  const Plan& plan = setup.plan;
+  if (plan.output || plan.target || plan.max_time) return 0;
+  return 8.0 * double(plan.chains) * double(plan.draw_limit()) *
+         double(setup.info.variables.size() * setup.info.points() + 5);
+}
+
+class Runner {
+ public:
+  Runner(World& world, Setup& setup, const WarmupRule& warmup, const StopRule* stop)
+      : world_(world),
+        setup_(setup),
+        ensemble_(world, setup.points, setup.info.chains, i64(setup.info.variables.size()),
+                  choose_threads(world, setup.plan.threads), bytes_for_draws(setup)),
+        writer_(setup.writer.get()),
+        commit_seconds_(double(ensemble_.state_bytes()) / 2e8) {
+    world_.on_root([&] { open_store(warmup, stop); });
+    if (setup.has_state) {
+      ensemble_.load([&](i64 offset, std::span<std::byte> bytes) { writer_->read_state(offset, bytes); });
+      world_.on_root([&] {
+        writer_->read_state(ensemble_.state_bytes(), schedule_->memory());
+        schedule_->review();
+      });
+      commit();  // so that the file shows its new limits at once
+    } else {
+      ensemble_.start();
+    }
+  }
+
+  Outcome run() {
+    ProgressLine line;
+    bool is_committed = setup_.has_state;
+    for (;;) {
+      const auto signal = int(world_.max(caught_signal()));
+      std::array<i64, 3> verdict{};
+      if (world_.is_root())
+        verdict = {schedule_->is_finished() ? 1 : 0, seconds_left() <= 0 ? 1 : 0, is_commit_due() ? 1 : 0};
+      world_.broadcast(verdict);
+      const auto [finished, out_of_time, commit_due] = verdict;
+      const bool is_last = finished != 0 || out_of_time != 0 || signal != 0;
+      if (setup_.plan.output && !is_committed && (is_last || commit_due != 0)) {
+        commit();
+        line.count_commit(commit_seconds_);
+      }
+      if (is_last) {
+        if (world_.is_root()) line.finish();
+        if (finished != 0 && setup_.plan.output) world_.on_root([&] { writer_->trim(); });
+        return {finished != 0, finished != 0 ? 0 : signal, std::move(store_)};
+      }
+      do_round(line);
+      is_committed = false;
+    }
+  }
+
+ private:
+  void open_store(const WarmupRule& warmup, const StopRule* stop) {
+    const RunInfo& info = setup_.info;
+    if (writer_ != nullptr) {
+      const i64 memory = i64(info.points()) * warmup.memory_size(info.chains, i64(info.variables.size()));
+      writer_->begin(info, setup_.progress, ensemble_.state_bytes() + 8 * memory);
+      store_ = std::move(setup_.writer);
+    } else {
+      store_ = std::make_unique<MemoryStore>(info, setup_.progress);
+    }
+    std::vector<Schedule::Pace> paces;
+    for (size_t point = 0; point < info.points(); ++point) {
+      const Division division = setup_.points[point]->division();
+      paces.push_back(
+          {setup_.thin(point), division.step_time * double(ceil_div(info.chains, division.chains_per_batch))});
+    }
+    schedule_.emplace(*store_, std::move(paces), warmup, stop);
+  }
+
+  double seconds_left() const { return setup_.plan.max_time.value_or(1e300) - since_start_.seconds(); }
+
+  double commit_interval() const {
+    return setup_.plan.checkpoint_every.value_or(std::max(5.0, 100 * commit_seconds_));
+  }
+
+  bool is_commit_due() const { return since_commit_.seconds() >= commit_interval(); }
+
+  void commit() {
+    const Stopwatch stopwatch;
+    ensemble_.save([&](i64 offset, std::span<const std::byte> bytes) { writer_->write_state(offset, bytes); });
+    world_.on_root([&] {
+      writer_->write_state(ensemble_.state_bytes(), schedule_->memory());
+      writer_->commit();
+    });
+    commit_seconds_ = stopwatch.seconds();
+    since_commit_ = {};
+  }
+
+  std::vector<Stretch> share_stretches() const {
+    std::vector<Stretch> stretches(setup_.points.size());
+    if (world_.is_root()) {
+      const double seconds = std::max(1e-3, std::min({kRoundSeconds, seconds_left(), commit_interval()}));
+      stretches = schedule_->next(std::min(speed_ * seconds, 8 * largest_round_));
+    }
+    static_assert(sizeof(Stretch) == 4 * sizeof(i64));
+    world_.broadcast({reinterpret_cast<i64*>(stretches.data()), 4 * stretches.size()});
+    return stretches;
+  }
+
+  void do_round(ProgressLine& line) {
+    const Stopwatch stopwatch;
+    const auto stretches = share_stretches();
+    double seconds = 0;
+    ensemble_.sample(stretches, [&](size_t point, const DrawBlock& block) {
+      if (point == 0) seconds = stopwatch.seconds();  // before storing and deciding, whose cost comes in bursts
+      schedule_->record(point, stretches[point], block);
+    });
+    if (!world_.is_root()) return;
+    const double work = schedule_->time_of(stretches);
+    speed_ = work / std::max(seconds, 1e-6);
+    largest_round_ = std::max(largest_round_, work);
+    double updates = 0;
+    for (size_t point = 0; point < stretches.size(); ++point) {
+      updates += setup_.points[point]->updates_per_step() * double(stretches[point].steps.size());
+    }
+    const bool end_is_known = !setup_.plan.target;
+    line.advance(*store_, updates * double(setup_.info.chains), work,
+                 end_is_known ? std::optional(schedule_->time_left()) : std::nullopt);
+  }
+
+  Stopwatch since_start_;
+  World& world_;
+  Setup& setup_;
+  Ensemble ensemble_;
+
+  // These serve rank 0 alone.
+  RunWriter* writer_;
+  std::unique_ptr<RunStore> store_;
+  std::optional<Schedule> schedule_;
+  double speed_ = 1e9;  // Division::step_time per second
+  double largest_round_ = 1e5;
+  double commit_seconds_;
+  Stopwatch since_commit_;
+};
+
+}  // namespace
+
+Outcome run(World& world, Setup setup, const WarmupRule& warmup, const StopRule* stop) {
+  return Runner(world, setup, warmup, stop).run();
+}
+
+}  // namespace ergodic

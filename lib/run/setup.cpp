@@ -1,0 +1,104 @@
+#include "lib/run/setup.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include "lib/core/error.h"
+
+namespace ergodic {
+namespace {
+
+/// Short enough to survive JSON readers that hold numbers as doubles.
+u64 fresh_seed() {
+  std::random_device device;
+  return (u64{device()} << 32 | device()) >> 16;
+}
+
+std::string as_typed(const Json& value) {
+  if (value.is_null()) return "auto";
+  if (value.is_string()) return value;
+  if (!value.is_array()) return value.dump();
+  std::vector<std::string> items;
+  for (const Json& item : value) items.push_back(as_typed(item));
+  return fmt::format("{}", fmt::join(items, ","));
+}
+
+void check_resumable(const std::string& file, const RunInfo& stored, const std::string& model, const Plan& plan,
+                     const Json& settings) {
+  if (stored.model != model)
+    refuse("cannot resume '{}': it is a run of '{}', not of '{}'", file, stored.model, model);
+  const auto compare = [&](const std::string& name, const Json& was, const Json& is) {
+    // Naming what `auto` came to is no change.
+    const auto was_chosen = [&](const Json& choices) { return choices.contains(name) && choices[name] == is; };
+    if (was == is || std::ranges::all_of(stored.choices, was_chosen)) return;
+    refuse("cannot resume '{}': it was made with --{} {}, but this command has --{} {}", file, name,
+           as_typed(was), name, as_typed(is));
+  };
+  for (const auto& [name, value] : settings.items()) compare(name, stored.settings.value(name, Json()), value);
+  compare("seed", stored.seed, plan.seed.value_or(stored.seed));
+}
+
+/// Opens the output on rank 0. Returns what all ranks must know of the run that it holds, or else a fresh seed.
+Json open_output(Setup& setup, const Json& settings) {
+  const Plan& plan = setup.plan;
+  if (!plan.output && (plan.resume || plan.overwrite || plan.checkpoint_every)) {
+    refuse("--{} needs --output", plan.resume ? "resume" : plan.overwrite ? "overwrite" : "checkpoint-every");
+  }
+  if (plan.output) setup.writer = std::make_unique<RunWriter>(*plan.output);
+  if (!plan.output || plan.overwrite || !setup.writer->file_exists()) return {{"seed", fresh_seed()}};
+  if (!plan.resume)
+    refuse("'{}' exists; use --resume to continue it, or --overwrite to replace it", *plan.output);
+
+  setup.writer->open_to_resume();
+  const RunInfo& stored = setup.writer->info;
+  check_resumable(*plan.output, stored, setup.info.model, plan, settings);
+  setup.progress = setup.writer->progress;
+  return {
+      {"seed", stored.seed},
+      {"settings", stored.settings},
+      {"limits", stored.limits},
+      {"choices", stored.choices},
+      {"has_state", std::ranges::any_of(setup.progress, [](const Progress& point) { return point.step > 0; })}};
+}
+
+}  // namespace
+
+Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings)
+    : plan(std::move(asked)) {
+  info.model = model.name();
+  std::string message;
+  world.on_root([&] { message = open_output(*this, settings).dump(); });
+  world.broadcast(message);
+  const Json stored = Json::parse(message);
+  plan.inherit(stored.at("seed"), stored.value("limits", plan.limits()));
+  has_state = stored.value("has_state", false);
+
+  info.seed = plan.seed.value();
+  info.chains = plan.chains;
+  info.variables = model.variables();
+  info.settings = stored.value("settings", settings);
+  info.limits = plan.limits();
+  world.together([&] {
+    progress.resize(model.points(), {.warmup = plan.warmup.value_or(Progress::kUndecided)});
+    for (size_t index = 0; index < model.points(); ++index) {
+      Json choices = stored.contains("choices") ? stored["choices"].at(index) : Json();
+      const auto& point = points.emplace_back(
+          model.make_point({{info.seed, i64(index)}, plan.chains, choices, world.host().rank()}));
+      if (choices.is_null()) {
+        choices = point->choices();
+        choices["thin"] = plan.thin.value_or(point->default_thin());
+      }
+      info.parameters.push_back(point->parameters());
+      info.choices.push_back(choices);
+      progress[index].target_draws = std::max(plan.draw_limit(), progress[index].draws);
+      if (progress[index].target_draws > Plan::kMostSteps / thin(index)) {
+        refuse("--draws times --thin is too many steps; the limit is {:.1e}", double(Plan::kMostSteps));
+      }
+    }
+  });
+}
+
+}  // namespace ergodic
