@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(ergodic VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(ERGODIC_TESTS "Build the tests" OFF)
+option(ERGODIC_CUDA "Build the GPU back end if there is a CUDA compiler" ON)
 option(ERGODIC_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -42,3 +42,11 @@ target_link_libraries(ergodic_lib
   PUBLIC ergodic_settings
   PRIVATE MPI::MPI_CXX OpenMP::OpenMP_CXX ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} ZLIB::ZLIB Boost::program_options
           found::highway found::sleef found::csv found::random123)
+
+if(ERGODIC_HAS_CUDA)
+  target_sources(ergodic_lib PRIVATE ising/gpu.cu)
+  target_compile_options(ergodic_lib PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;$<$<BOOL:${ERGODIC_WERROR}>:--Werror=all-warnings>>")
+else()
+  target_sources(ergodic_lib PRIVATE ising/no_gpu.cpp)
+endif()

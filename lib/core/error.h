@@ -6,15 +6,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "lib/core/usage_error.h"
+
 namespace ergodic {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2, kResumable = 75 };
-
-/// A fault in the command or its input, which the user can mend.
-class UsageError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {

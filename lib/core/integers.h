@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 // Marks code that is compiled for the GPU as well as the CPU.
 #ifdef __CUDACC__
 #define ERGODIC_INLINE __host__ __device__ __forceinline__
+#define ERGODIC_EITHER_SIDE _Pragma("nv_exec_check_disable")  // a template whose arguments may be host-only
 #else
+#define ERGODIC_EITHER_SIDE
 #define ERGODIC_INLINE inline __attribute__((always_inline))
 #endif
 
@@ -19,6 +22,7 @@
 
 namespace ergodic {
 
+using std::size_t;
 using i64 = std::int64_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;

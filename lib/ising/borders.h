@@ -73,6 +73,7 @@ struct Borders {
 
 /// Readies the ghosts that the spins of one colour see. Without leaves a free edge sees itself, as counting
 /// needs.
+ERGODIC_EITHER_SIDE
 template <class Crew>
 ERGODIC_INLINE void fill_ghosts(Crew& crew, const CopyStages& stages, int colour, bool with_leaves) {
   crew.copy(stages.padding[colour], with_leaves);
@@ -80,6 +81,7 @@ ERGODIC_INLINE void fill_ghosts(Crew& crew, const CopyStages& stages, int colour
 }
 
 /// One sweep. The crew does each stage in parallel, and ends it before the next begins.
+ERGODIC_EITHER_SIDE
 template <class Crew>
 ERGODIC_INLINE void sweep_once(Crew& crew, const CopyStages& stages, i64 step) {
   for (int colour = 0; colour < 2; ++colour) {

@@ -59,37 +59,55 @@ void CheckerboardChains::start(const Team& team) {
 }
 
 void CheckerboardChains::sample(const Stretch& stretch, const Team& team, const DrawBlock& draws) {
-  if (team.is_leader()) spins_->reserve_tallies(draws.length);
-  team.barrier();
+  const auto count_and_flip = [&](i64 draw) {
+    spins_->count(team, 0);
+    if (team.is_leader()) {
+      take_tallies(draw + 1);
+      record(stretch, draws);
+    }
+    team.barrier();
+    if (std::ranges::any_of(flips_, [](const Repaint& paint) { return paint.flip[0] != 0; }))
+      spins_->repaint(team, flips_);
+  };
+  // No spin waits for these tallies, so they are recorded late, while a device is busy with the next sweeps.
+  const auto count_ahead = [&](i64 draw) {
+    const i64 slot = draw % Spins::kTallySlots;
+    spins_->count(team, slot);
+    if (!team.is_leader() || (slot + 1 < Spins::kTallySlots && draw + 1 < draws.length)) return;
+    record(stretch, draws);
+    take_tallies(draw + 1);
+  };
+
+  if (team.is_leader()) taken_ = {};
   stretch.walk([&](Range steps) { spins_->sweep(team, steps); },
-               [&](i64 draw) {
-                 spins_->count(team, draw);
-                 if (!observer_.flips_spins()) return;
-                 if (team.is_leader()) record(stretch, {draw, draw + 1}, draws);
-                 team.barrier();
-                 if (std::ranges::any_of(flips_, [](const Repaint& paint) { return paint.flip[0] != 0; })) {
-                   spins_->repaint(team, flips_);
-                 }
-               });
-  // Nothing had to wait for these tallies, so a device could run ahead.
-  if (!observer_.flips_spins() && team.is_leader()) record(stretch, {0, draws.length}, draws);
+               [&](i64 draw) { observer_.flips_spins() ? count_and_flip(draw) : count_ahead(draw); });
+  if (team.is_leader()) {
+    record(stretch, draws);
+    spins_->finish();
+  }
 }
 
-void CheckerboardChains::record(const Stretch& stretch, Range some, const DrawBlock& draws) {
-  const auto tallies = spins_->tallies(some);
-  sharers_.sum({reinterpret_cast<i64*>(tallies.data()), 2 * tallies.size()});
+void CheckerboardChains::take_tallies(i64 end) {
+  taken_.last = end;
+  spins_->take_tallies(taken_.size(), tallies_);
+  sharers_.sum({reinterpret_cast<i64*>(tallies_.data()), 2 * tallies_.size()});
+}
+
+void CheckerboardChains::record(const Stretch& stretch, const DrawBlock& draws) {
+  if (taken_.empty()) return;
   std::ranges::fill(flips_, Repaint{});
   const int per_word = layout_.chains_per_word;
-  const i64 first_step = stretch.step_of(some.first);
+  const i64 first_step = stretch.step_of(taken_.first);
   for (i64 chain = 0; chain < draws.chains; ++chain) {
     bool flipped = false;
-    for (i64 i = 0; i < some.size(); ++i) {
-      const Tally tally = tallies[i * batches_.size() * per_word + chain];
-      flipped = observer_.record(chain, first_step + i * stretch.thin, tally, draws, some.first + i);
+    for (i64 i = 0; i < taken_.size(); ++i) {
+      const Tally tally = tallies_[i * batches_.size() * per_word + chain];
+      flipped = observer_.record(chain, first_step + i * stretch.thin, tally, draws, taken_.first + i);
     }
     for (u32& flip : flips_[chain / per_word].flip)
       flip |= layout_.chain_bits(u32(flipped) << chain % per_word);
   }
+  taken_.first = taken_.last;
 }
 
 std::vector<Range> CheckerboardChains::state() const {

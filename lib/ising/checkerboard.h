@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -9,8 +8,6 @@
 #include "lib/run/model.h"
 
 namespace ergodic::ising {
-
-using MakeSpins = std::function<std::unique_ptr<Spins>(SpinsPlan)>;
 
 /// Chains under a checkerboard update, whichever processor holds their spins. A batch's state is the words of
 /// one colour, then those of the other, with all but the sites cleared.
@@ -35,7 +32,8 @@ class CheckerboardChains final : public Chains {
   };
 
   Place place_of(i64 offset) const;
-  void record(const Stretch& stretch, Range some, const DrawBlock& draws);
+  void take_tallies(i64 end);
+  void record(const Stretch& stretch, const DrawBlock& draws);
 
   std::shared_ptr<const Geometry> geometry_;
   const Layout& layout_;
@@ -46,6 +44,8 @@ class CheckerboardChains final : public Chains {
   std::vector<Repaint> starts_;
   std::vector<Repaint> flips_;
   std::unique_ptr<Spins> spins_;
+  Range taken_;  // the draws whose tallies wait to be recorded
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace ergodic::ising

@@ -65,10 +65,13 @@ void copy_faces(u32* buffer, const u32* noise, std::span<const FaceCopy> copies,
 
 template <int kDimension>
 void count_pieces_in(const u32* buffer, const Geometry& geometry, Range pieces, Tally* tallies) {
-  const std::array masks = {geometry.sites.masks[0].data(), geometry.sites.masks[1].data()};
+  const auto& masks = geometry.sites.masks;
+  const Counting counting{
+      buffer, geometry.stencils, {masks[0].data(), masks[1].data()}, geometry.layout.chains_per_word,
+      0,      kWordLanes};
   for (i64 piece = pieces.first; piece < pieces.last; ++piece) {
-    count_piece<kDimension>(buffer, geometry.stencils, masks, geometry.sites.pieces[piece], 0, kWordLanes,
-                            geometry.layout.chains_per_word, [&](int chain, u32 unequal_bonds, u32 up_spins) {
+    count_piece<kDimension>(counting, geometry.sites.pieces[piece],
+                            [&](int chain, u32 unequal_bonds, u32 up_spins) {
                               tallies[chain].unequal_bonds += unequal_bonds;
                               tallies[chain].up_spins += up_spins;
                             });

@@ -34,7 +34,8 @@ class CpuSpins final : public Spins {
         geometry_(*plan_.geometry),
         keys_(plan_.keys.front()),
         buffer_(geometry_.storage.size),
-        noise_(geometry_.borders.noise_words) {}
+        noise_(geometry_.borders.noise_words),
+        tallies_(kTallySlots * geometry_.layout.chains_per_word) {}
 
   void randomise(const Team& team) override {
     const Odds fair = fair_odds();
@@ -53,7 +54,7 @@ class CpuSpins final : public Spins {
     for (int colour = 0; colour < 2; ++colour) {
       for (u32& word :
            std::span(buffer_.data() + (geometry_.storage.origin[colour] + words.first), words.size())) {
-        word = (word & paint.keep) ^ paint.flip[colour];
+        paint.apply(colour, word);
       }
     }
     team.barrier();
@@ -64,16 +65,15 @@ class CpuSpins final : public Spins {
     for (i64 step = steps.first; step < steps.last; ++step) sweep_once(crew, geometry_.borders.stages, step);
   }
 
-  void reserve_tallies(i64 draws) override { tallies_.assign(draws * geometry_.layout.chains_per_word, {}); }
-
-  void count(const Team& team, i64 draw) override {
+  void count(const Team& team, i64 slot) override {
     Crew crew{*this, team};
     for (int colour = 0; colour < 2; ++colour) {
       fill_ghosts(crew, geometry_.borders.stages, colour, false);
-      if (is_split()) exchange_halos(team, colour, [] {});
+      if (plan_.is_split()) exchange_halos(team, colour, [] {});
     }
     const Range pieces = team.share({0, i64(geometry_.sites.pieces.size())});
-    const auto totals = tallies({draw, draw + 1});
+    const int chains = geometry_.layout.chains_per_word;
+    const auto totals = std::span(tallies_).subspan(slot * chains, chains);
     if (team.size() == 1) return count_pieces(buffer_.data(), geometry_, pieces, totals.data());
     std::array<Tally, 32> mine{};
     count_pieces(buffer_.data(), geometry_, pieces, mine.data());
@@ -84,9 +84,9 @@ class CpuSpins final : public Spins {
     team.barrier();
   }
 
-  std::span<Tally> tallies(Range draws) override {
-    const int chains = geometry_.layout.chains_per_word;
-    return std::span(tallies_).subspan(draws.first * chains, draws.size() * chains);
+  void take_tallies(i64 slots, std::vector<Tally>& tallies) override {
+    tallies.assign(tallies_.begin(), tallies_.begin() + slots * geometry_.layout.chains_per_word);
+    std::ranges::fill(tallies_, Tally{});
   }
 
   void read(i64 /*batch*/, i64 first, std::span<u32> words) const override {
@@ -123,23 +123,14 @@ class CpuSpins final : public Spins {
         update_strips(spins.buffer_.data(), spins.geometry_.stencils[colour], spins.plan_.rule,
                       spins.keys_.step, step, team.share(strips));
       };
-      const Range all = spins.geometry_.storage.strips;
-      if (spins.is_split()) {
-        const Range inner = spins.geometry_.borders.inner_strips;
-        spins.exchange_halos(team, colour, [&] { update_share(inner); });
-        update_share({all.first, inner.first});
-        update_share({inner.last, all.last});
-      } else {
-        update_share(all);
-      }
+      spins.plan_.update_around_halos(
+          update_share, [&](const auto& meanwhile) { spins.exchange_halos(team, colour, meanwhile); });
       team.barrier();
     }
 
     CpuSpins& spins;
     const Team& team;
   };
-
-  bool is_split() const { return plan_.sharers->size() > 1; }
 
   template <class Work>
   void exchange_halos(const Team& team, int colour, const Work& meanwhile) {

@@ -7,6 +7,7 @@
 #include "lib/core/error.h"
 #include "lib/core/text.h"
 #include "lib/ising/checkerboard.h"
+#include "lib/ising/gpu.h"
 #include "lib/ising/single_site.h"
 
 namespace ergodic::ising {
@@ -50,8 +51,8 @@ auto one_of(std::vector<std::string> names) {
 
 class IsingPoint final : public Point {
  public:
-  IsingPoint(System system, const std::string& update, const PointContext& context)
-      : system_(std::move(system)), seed_(context.seed), choices_(context.choices) {
+  IsingPoint(System system, const std::string& update, bool on_gpu, const PointContext& context)
+      : system_(std::move(system)), seed_(context.seed), choices_(context.choices), on_gpu_(on_gpu) {
     const Lattice& lattice = system_.lattice;
     if (choices_.is_null()) {
       choices_["update"] = update == "auto" ? "heat-bath" : update;
@@ -65,6 +66,11 @@ class IsingPoint final : public Point {
     if (update_ != Update::kSingleSite) {
       layout_.emplace(lattice, Packing::parse(choices_.at("packing").get<std::string>(), lattice.dimension()));
     }
+    if (on_gpu && !layout_) {
+      refuse("--update {} has no GPU form; use --update heat-bath or metropolis, or --device cpu",
+             choices_.at("update").get<std::string>());
+    }
+    if (on_gpu) select_gpu(context.rank_on_host);
   }
 
   Json parameters() const override {
@@ -79,21 +85,35 @@ class IsingPoint final : public Point {
   double updates_per_step() const override { return double(system_.lattice.sites()); }
 
   Division division() const override {
-    return layout_ ? CheckerboardChains::division(*layout_) : SingleSiteChain::division(system_.lattice);
+    if (!layout_) return SingleSiteChain::division(system_.lattice);
+    Division division = CheckerboardChains::division(*layout_);
+    if (on_gpu_) {
+      division.memory_bytes /= 100;  // the host keeps tables and halos
+      division.step_time /= 100;
+      division.most_threads = 1;
+      division.joins_batches = true;
+    }
+    return division;
   }
 
   std::unique_ptr<Chains> make_chains(Range chains, Group& sharers) override {
     if (!layout_) return std::make_unique<SingleSiteChain>(system_, seed_, chains.first);
+    if (on_gpu_) {
+      const Storage part(*layout_, layout_->part(sharers.rank(), sharers.size()));
+      require_gpu_memory(double(sizeof(u32)) * double(part.size) *
+                         double(ceil_div(chains.size(), layout_->chains_per_word)));
+    }
     // A rank holds the same part of all its batches of a point.
     if (!geometry_) geometry_ = std::make_shared<Geometry>(*layout_, sharers.rank(), sharers.size());
     return std::make_unique<CheckerboardChains>(system_, update_, geometry_, seed_, chains, sharers,
-                                                make_cpu_spins);
+                                                on_gpu_ ? make_gpu_spins : make_cpu_spins);
   }
 
  private:
   System system_;
   Seed seed_;
   Json choices_;
+  bool on_gpu_;
   Update update_;
   std::optional<Layout> layout_;
   std::shared_ptr<const Geometry> geometry_;
@@ -113,6 +133,8 @@ void IsingModel::declare(Options& options) {
                   [](std::string_view text) { return bounded(parse_finite(text)); });
   options.setting({"update", "NAME", "auto (default), heat-bath, metropolis or single-site"}, update_,
                   one_of({"auto", "heat-bath", "metropolis", "single-site"}));
+  options.option({"device", "NAME", "cpu (default) or gpu; both give the same draws"}, device_,
+                 one_of({"cpu", "gpu"}));
 }
 
 std::vector<std::string> IsingModel::variables() const { return {kVariables.begin(), kVariables.end()}; }
@@ -126,7 +148,8 @@ size_t IsingModel::points() const {
 std::unique_ptr<Point> IsingModel::make_point(const PointContext& context) const {
   const auto point = size_t(context.seed.point);
   const auto lattice = Lattice::parse(sizes_[point / betas_.size()], boundary_ == "periodic");
-  return std::make_unique<IsingPoint>(System{lattice, betas_[point % betas_.size()], field_}, update_, context);
+  return std::make_unique<IsingPoint>(System{lattice, betas_[point % betas_.size()], field_}, update_,
+                                      device_ == "gpu", context);
 }
 
 }  // namespace ergodic::ising

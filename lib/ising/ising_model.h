@@ -24,6 +24,7 @@ class IsingModel final : public Model {
   std::string boundary_ = "periodic";
   double field_ = 0;
   std::string update_ = "auto";
+  std::string device_ = "cpu";
 };
 
 }  // namespace ergodic::ising

@@ -10,7 +10,8 @@ ERGODIC_INLINE std::array<Word, kInputs + 1> at_least(const std::array<Word, kIn
   for (size_t n = 0; n < kInputs; ++n) {
     counts[n + 1] = counts[n] & inputs[n];
     ERGODIC_UNROLL
-    for (size_t k = n; k > 0; --k) counts[k] |= counts[k - 1] & inputs[n];
+    for (size_t k = n; k > 0; --k)
+      counts[k] = k == 1 ? counts[k] | inputs[n] : or_and(counts[k], counts[k - 1], inputs[n]);
   }
   return counts;
 }
@@ -27,7 +28,7 @@ ERGODIC_INLINE Word new_spins(Word spins, std::array<Word, 2 * size_t{kDimension
     ERGODIC_UNROLL
     for (int m = 0; m < kDimension; ++m) leads[m] = up[kDimension + 1 + m] | ~up[kDimension - m];
     const Word against = bernoulli(stream, leads, rule.odds.data(), coins);
-    return (up[kDimension + 1] | (up[kDimension] & coins)) ^ against;
+    return or_and(up[kDimension + 1], up[kDimension], coins) ^ against;
   } else if constexpr (kKind == Rule::kHeatBathInField) {
     return bernoulli(stream, at_least(neighbours), rule.odds.data(), coins);
   } else if constexpr (kKind == Rule::kMetropolis) {
@@ -111,41 +112,64 @@ class ByteCounts {
   Word even_, odd_;
 };
 
-/// Counts the up spins and unequal bonds in every `stride`th word of a piece, from its word `first` on, and
-/// reports them as `add(chain, unequal_bonds, up_spins)`. Each site counts the bonds to the neighbours after
-/// it.
+/// What `count_piece` reads, and how: every `stride`th word from word `first` of a piece on.
+struct Counting {
+  const u32* buffer;
+  const std::array<Stencil, 2>& stencils;
+  std::array<const u32*, 2> masks;
+  int chains_per_word;
+  int first;
+  int stride;
+};
+
+/// Counts the bits of each byte that `chain`, shifted left by `pass`, selects.
+template <int kDimension, bool kOneBitPerByte>
+ERGODIC_INLINE void count_pass(const Counting& counting, const SiteMasks::Piece& piece, u32 chain, int pass,
+                               ByteCounts& unequal, ByteCounts& up) {
+  const u32* words = counting.buffer + piece.words.first;
+  for (int word = counting.first; word < int(piece.words.size()); word += counting.stride) {
+    Word unequal_here = 0U;
+    Word up_here = 0U;
+    ERGODIC_UNROLL
+    for (int colour = 0; colour < 2; ++colour) {
+      const Stencil& stencil = counting.stencils[colour];
+      const Word sites = load(counting.masks[colour] + piece.first_mask + word) & chain << pass;
+      const Word spins = load(words + stencil.self + word);
+      up_here += kOneBitPerByte ? shift_right(spins & sites, pass) : bits_per_byte(spins & sites);
+      ERGODIC_UNROLL
+      for (size_t axis = 0; axis < kDimension; ++axis) {
+        const Word differs = (spins ^ load(words + stencil.neighbour[2 * axis] + word)) & sites;
+        unequal_here += kOneBitPerByte ? shift_right(differs, pass) : bits_per_byte(differs);
+      }
+    }
+    unequal.add(unequal_here);
+    up.add(up_here);
+  }
+}
+
+/// Counts a piece's up spins and unequal bonds, and reports them as `add(chain, unequal_bonds, up_spins)`. Each
+/// site counts the bonds to the neighbours after it.
 template <int kDimension, class Add>
-ERGODIC_INLINE void count_piece(const u32* buffer, const std::array<Stencil, 2>& stencils,
-                                const std::array<const u32*, 2>& masks, const SiteMasks::Piece& piece,
-                                int first, int stride, int chains_per_word, Add add) {
-  // A pass takes the bits of a byte that belong to one chain.
-  const int passes = chains_per_word < 8 ? chains_per_word : 8;
+ERGODIC_INLINE void count_piece(const Counting& counting, const SiteMasks::Piece& piece, Add add) {
+  // A pass takes the bits of each byte that belong to one chain.
+  const int passes = counting.chains_per_word < 8 ? counting.chains_per_word : 8;
   const u32 first_chain = ~0U / ((1U << passes) - 1);
   for (int pass = 0; pass < passes; ++pass) {
-    ByteCounts unequal;
-    ByteCounts up;
-    for (i64 word = first; word < piece.words.size(); word += stride) {
-      Word unequal_here = 0U;
-      Word up_here = 0U;
-      ERGODIC_UNROLL
-      for (int colour = 0; colour < 2; ++colour) {
-        const Word sites = load(masks[colour] + piece.first_mask + word) & first_chain << pass;
-        const Word spins = load(buffer + (stencils[colour].self + piece.words.first + word));
-        up_here += bits_per_byte(spins & sites);
-        ERGODIC_UNROLL
-        for (size_t axis = 0; axis < kDimension; ++axis) {
-          const Word after = load(buffer + (stencils[colour].neighbour[2 * axis] + piece.words.first + word));
-          unequal_here += bits_per_byte((spins ^ after) & sites);
-        }
-      }
-      unequal.add(unequal_here);
-      up.add(up_here);
+    ByteCounts unequal_counts;
+    ByteCounts up_counts;
+    if (passes == 8) {
+      count_pass<kDimension, true>(counting, piece, first_chain, pass, unequal_counts, up_counts);
+    } else {
+      count_pass<kDimension, false>(counting, piece, first_chain, pass, unequal_counts, up_counts);
     }
-    const auto unequal_totals = unequal.totals();
-    const auto up_totals = up.totals();
+    const auto unequal = unequal_counts.totals();
+    const auto up = up_counts.totals();
+    if (counting.chains_per_word <= 8) {
+      add(pass, unequal[0] + unequal[1] + unequal[2] + unequal[3], up[0] + up[1] + up[2] + up[3]);
+      continue;
+    }
     ERGODIC_UNROLL
-    for (int byte = 0; byte < 4; ++byte) {
-      add((8 * byte + pass) & (chains_per_word - 1), unequal_totals[byte], up_totals[byte]);
-    }
+    for (int byte = 0; byte < 4; ++byte)
+      add((8 * byte + pass) & (counting.chains_per_word - 1), unequal[byte], up[byte]);
   }
 }

@@ -25,8 +25,8 @@ ERGODIC_INLINE Word bernoulli(Source& stream, const std::array<Word, kMasks>& ma
   for (size_t m = 0; m < kMasks; ++m) {
     Word digit = where(toss & odds[m].tail[0], turn) ^ odds[m].first;
     ERGODIC_UNROLL
-    for (int j = 0; j < kLevels; ++j) digit ^= lasting[j] & odds[m].change[j];
-    result ^= digit & masks[m];
+    for (int j = 0; j < kLevels; ++j) digit = xor_and(digit, lasting[j], odds[m].change[j]);
+    result = xor_and(result, digit, masks[m]);
   }
 
   Word settled = where(toss, turn);

@@ -25,13 +25,12 @@ class Stream {
 
   ERGODIC_INLINE Word next() {
     const Word result = rotate_left<7>(a_ + d_) + a_;
-    const Word a = a_;
-    const Word b = b_;
-    const Word c = c_;
-    a_ = a ^ b ^ d_;
-    b_ = a ^ b ^ c;
-    c_ = a ^ c ^ shift_left<9>(b);
-    d_ = rotate_left<11>(b ^ d_);
+    const Word shifted = shift_left<9>(b_);
+    d_ ^= b_;
+    b_ = xor3(b_, c_, a_);
+    c_ = xor3(shifted, c_, a_);
+    a_ ^= d_;
+    d_ = rotate_left<11>(d_);
     return result;
   }
 

@@ -31,6 +31,17 @@ HWY_INLINE Word lane_numbers() { return hn::Iota(Tag(), 0); }
 HWY_INLINE bool any(Word word) { return !hn::AllTrue(Tag(), hn::Eq(word.lanes, hn::Zero(Tag()))); }
 HWY_INLINE u32 sum_of_lanes(Word word) { return hn::GetLane(hn::SumOfLanes(Tag(), word.lanes)); }
 
+HWY_INLINE Word xor3(Word a, Word b, Word c) { return hn::Xor3(a.lanes, b.lanes, c.lanes); }
+HWY_INLINE Word or_and(Word a, Word b, Word c) { return hn::OrAnd(a.lanes, b.lanes, c.lanes); }
+
+HWY_INLINE Word xor_and(Word a, Word b, Word c) {
+#if HWY_TARGET <= HWY_AVX3
+  return hn::Vec<Tag>{_mm512_ternarylogic_epi32(a.lanes.raw, b.lanes.raw, c.lanes.raw, 0x78)};
+#else
+  return a ^ (b & c);
+#endif
+}
+
 HWY_INLINE Word where(Word test, Word value) {
   return hn::IfThenZeroElse(hn::Eq(test.lanes, hn::Zero(Tag())), value.lanes);
 }
@@ -44,6 +55,8 @@ template <int kBits>
 HWY_INLINE Word shift_right(Word word) {
   return hn::ShiftRight<kBits>(word.lanes);
 }
+
+HWY_INLINE Word shift_right(Word word, int bits) { return hn::ShiftRightSame(word.lanes, bits); }
 
 HWY_INLINE Word rotate_left(Word word, int bits) {
   return hn::Or(hn::ShiftLeftSame(word.lanes, bits), hn::ShiftRightSame(word.lanes, -bits & 31));

@@ -17,6 +17,11 @@ ERGODIC_INLINE Word lane_numbers() { return 0; }
 ERGODIC_INLINE bool any(Word word) { return word != 0; }
 ERGODIC_INLINE u32 sum_of_lanes(Word word) { return word; }
 
+// Spelt out, since g++ finds few of the one-instruction forms by itself.
+ERGODIC_INLINE Word xor3(Word a, Word b, Word c) { return a ^ (b ^ c); }
+ERGODIC_INLINE Word xor_and(Word a, Word b, Word c) { return a ^ (b & c); }
+ERGODIC_INLINE Word or_and(Word a, Word b, Word c) { return a | (b & c); }
+
 /// `value` in the lanes where `test` is not 0, and 0 in the others.
 ERGODIC_INLINE Word where(Word test, Word value) { return test != 0 ? value : 0; }
 
@@ -30,6 +35,7 @@ ERGODIC_INLINE Word shift_right(Word word) {
   return word >> kBits;
 }
 
+ERGODIC_INLINE Word shift_right(Word word, int bits) { return word >> bits; }
 ERGODIC_INLINE Word rotate_left(Word word, int bits) { return word << bits | word >> (-bits & 31); }
 
 template <int kBits>
