@@ -16,4 +16,4 @@ add_library(ergodic_analysis STATIC
   text_summary.cpp
   warmup.cpp
 )
-target_link_libraries(ergodic_analysis PUBLIC ergodic_lib PRIVATE OpenMP::OpenMP_CXX Boost::headers found::highway)
+target_link_libraries(ergodic_analysis PUBLIC ergodic_lib PRIVATE OpenMP::OpenMP_CXX Boost::headers)

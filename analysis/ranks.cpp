@@ -1,27 +1,16 @@
 #include "analysis/ranks.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
-#include <bit>
 #include <boost/math/special_functions/erf.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
 namespace ergodic {
-namespace {
-
-/// An integer that sorts as the number does.
-u64 sort_key(double value) {
-  const auto bits = std::bit_cast<u64>(value + 0.0);
-  return bits >> 63 != 0 ? ~bits : bits | u64{1} << 63;
-}
-
-}  // namespace
 
 SortedValues::SortedValues(std::vector<double> values) : values_(std::move(values)) {
-  hwy::Sorter()(values_.data(), values_.size(), hwy::SortAscending());
+  boost::sort::pdqsort_branchless(values_.begin(), values_.end());
 }
 
 double SortedValues::quantile(double probability) const {
@@ -35,12 +24,13 @@ double SortedValues::quantile(double probability) const {
 
 Ranking::Ranking(const Draws& draws)
     : chains_(draws.chains), length_(draws.length), order_(draws.values.size()) {
-  std::vector<hwy::uint128_t> keys(order_.size());
-  for (size_t i = 0; i < keys.size(); ++i) keys[i] = {.lo = i, .hi = sort_key(draws.values[i])};
-  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-  for (i64 i = 0; i < i64(keys.size()); ++i) {
-    order_[i] = keys[i].lo;
-    if (i == 0 || keys[i].hi != keys[i - 1].hi) ties_.push_back({draws.values[order_[i]], {i, i}});
+  std::vector<std::pair<double, u64>> sorted(order_.size());
+  for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = {draws.values[i], i};
+  boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
+                                  [](const auto& a, const auto& b) { return a.first < b.first; });
+  for (i64 i = 0; i < i64(sorted.size()); ++i) {
+    order_[i] = sorted[i].second;
+    if (i == 0 || sorted[i].first != sorted[i - 1].first) ties_.push_back({sorted[i].first, {i, i}});
     ++ties_.back().places.last;
   }
 }

@@ -7,6 +7,8 @@
 #include "analysis/jackknife.h"
 #include "analysis/reliability.h"
 #include "lib/core/error.h"
+#include "lib/core/text.h"
+#include "lib/parallel/resources.h"
 
 namespace ergodic {
 namespace {
@@ -91,6 +93,11 @@ void check_target(const Source& source, PointSummary& summary) {
 PointSummary summarize_pool(const Pool& pool) {
   PointSummary summary = describe(pool);
   const RunInfo& info = pool.sources.front().run->info;
+  static const double memory = std::min(host_memory(), process_memory());
+  if (const double needed = kAnalysisBytesPerDraw * double(summary.total_draws); needed > memory) {
+    refuse("analysing {} draws of one point needs {} of memory, but there is {}", summary.total_draws,
+           format_bytes(needed), format_bytes(memory));
+  }
   Jackknife jackknife;
   for (size_t variable = 0; variable < info.variables.size(); ++variable) {
     const auto groups = read_groups(pool, variable);

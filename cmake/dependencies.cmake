@@ -28,10 +28,8 @@ function(find_plain_library name header)
   endforeach()
 endfunction()
 
-find_plain_library(highway hwy/highway.h hwy_contrib hwy)
+find_plain_library(highway hwy/highway.h hwy)
 find_plain_library(sleef sleef.h sleef)
-find_plain_library(csv csv.h csv)
-find_plain_library(random123 Random123/philox.h)
 
 set(ERGODIC_HAS_CUDA OFF)
 if(ERGODIC_CUDA)

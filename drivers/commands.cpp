@@ -34,17 +34,22 @@ ExitStatus run_command(World& world, Options& options, Arguments arguments, cons
   const Outcome outcome = run(world, std::move(setup), BatchMeansWarmup(), precision ? &*precision : nullptr);
   release_stop_signals();
 
+  const bool finished = outcome.stopped_by.empty();
   world.on_root([&] {
-    if (!outcome.finished) {
-      remark("stopped by {}; {}", outcome.signal != 0 ? signal_name(outcome.signal) : "--max-time",
+    if (!finished) {
+      remark("stopped by {}; {}", outcome.stopped_by,
              plan.output ? "the draws are committed, and --resume continues the run"
                          : "without --output it cannot be resumed");
     }
     // After a signal time may be short, and the file can be analysed later.
-    if (outcome.signal == 0 || !plan.output)
+    if (outcome.was_signalled && plan.output) return;
+    try {
       print(summarize(std::array<const RunData*, 1>{outcome.data.get()}), as_json);
+    } catch (const UsageError& error) {
+      remark("the run is stored, but has no summary: {}", error.what());
+    }
   });
-  return outcome.finished ? kDone : kResumable;
+  return finished ? kDone : kResumable;
 }
 
 void print(const std::string& text) {

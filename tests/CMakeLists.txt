@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_plain_library(random123 Random123/philox.h)
 
 add_executable(unit_tests
   analysis/diagnostics_test.cpp

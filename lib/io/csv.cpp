@@ -1,10 +1,7 @@
 #include "lib/io/csv.h"
 
-#include <csv.h>
-
 #include <algorithm>
-#include <cctype>
-#include <memory>
+#include <limits>
 #include <vector>
 
 #include "lib/core/error.h"
@@ -14,50 +11,55 @@
 namespace ergodic {
 namespace {
 
+constexpr i64 kEarlyRows = 1000;
+
 using Visit = std::function<void(const CsvRow&)>;
 
-void parse(std::string_view text, CsvRow row, const Visit& visit) {
-  struct Cells {
-    std::vector<std::string> texts;
-    bool skip_empty = false;
-    bool complete = false;
-  } cells{{}, row.separator == ' '};
-  const auto end_cell = [](void* data, size_t size, void* context) {
-    auto& cells = *static_cast<Cells*>(context);
-    if (size > 0 || !cells.skip_empty) cells.texts.emplace_back(trim({static_cast<const char*>(data), size}));
-  };
-  const auto end_row = [](int /*terminator*/, void* context) { static_cast<Cells*>(context)->complete = true; };
-  const auto deliver = [&] {
-    while (!cells.texts.empty() && cells.texts.back().empty()) cells.texts.pop_back();
-    row.cells = cells.texts;
-    if (!row.cells.empty()) visit(row);
-    cells.texts.clear();
-    cells.complete = false;
-  };
-
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  const std::unique_ptr<csv_parser, decltype(&csv_free)> guard(&parser, csv_free);
-  csv_set_delim(&parser, row.separator);
-  // Line by line, so that rows know their line and `visit` does not throw through C.
-  while (!text.empty()) {
-    size_t length = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
-    length = std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
-    ++row.line;
-    csv_parse(&parser, text.data(), length, end_cell, end_row, &cells);
-    text.remove_prefix(length);
-    if (cells.complete) deliver();
+/// Takes one cell off the text, up to the separator or line end that follows it (RFC 4180, with spaces
+/// allowed).
+std::string take_cell(std::string_view& text, char separator, i64& line) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  std::string cell;
+  while (text.starts_with('"')) {
+    const size_t closing = text.find('"', 1);
+    if (closing == std::string_view::npos) refuse("line {}: a quote is never closed", line);
+    line += std::ranges::count(text.substr(0, closing), '\n');
+    cell += text.substr(1, closing - 1);
+    text.remove_prefix(closing + 1);
+    if (text.starts_with('"')) cell += '"';
   }
-  csv_fini(&parser, end_cell, end_row, &cells);
-  deliver();
+  const auto ends_cell = [&](char letter) { return letter == separator || letter == '\n' || letter == '\r'; };
+  const size_t length = std::ranges::find_if(text, ends_cell) - text.begin();
+  cell += text.substr(0, length);
+  text.remove_prefix(length);
+  return std::string(trim(cell));
+}
+
+void parse(std::string_view text, CsvRow row, const Visit& visit,
+           i64 most_rows = std::numeric_limits<i64>::max()) {
+  std::vector<std::string> cells;
+  for (row.line = 1; !text.empty() && most_rows > 0; ++row.line) {
+    cells = {take_cell(text, row.separator, row.line)};
+    while (text.starts_with(row.separator)) {
+      text.remove_prefix(1);
+      cells.push_back(take_cell(text, row.separator, row.line));
+    }
+    text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    if (cells.empty() || cells.front().starts_with('#')) continue;
+    row.cells = cells;
+    visit(row);
+    --most_rows;
+  }
 }
 
 /// The first separator that splits most of the early rows. Commas come late since they also stand in numbers.
 char find_separator(std::string_view text) {
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     i64 votes = 0;
-    parse(text.substr(0, 1 << 16), {.separator = separator},
-          [&](const CsvRow& row) { votes += row.cells.size() > 1 ? 1 : -1; });
+    parse(
+        text, {.separator = separator}, [&](const CsvRow& row) { votes += row.cells.size() > 1 ? 1 : -1; },
+        kEarlyRows);
     if (votes > 0) return separator;
   }
   return ',';
@@ -90,13 +92,17 @@ std::optional<double> CsvRow::number(size_t column) const {
 
 void read_csv(const std::filesystem::path& path, const Visit& visit) {
   const std::string text = read_text(path);
-  CsvRow form{.separator = find_separator(text)};
-  parse(std::string_view(text).substr(0, std::min(text.size(), text.find('\n', 1 << 16))), form,
-        [&](const CsvRow& row) {
-          for (const auto& cell : row.cells)
-            form.has_decimal_commas |= with_decimal_comma(cell) && !could_group_thousands(cell);
-        });
   try {
+    CsvRow form{.separator = find_separator(text)};
+    const auto proves_decimal_commas = [](const std::string& cell) {
+      return with_decimal_comma(cell) && !could_group_thousands(cell);
+    };
+    parse(
+        text, form,
+        [&](const CsvRow& row) {
+          form.has_decimal_commas |= std::ranges::any_of(row.cells, proves_decimal_commas);
+        },
+        kEarlyRows);
     parse(text, form, visit);
   } catch (const UsageError& error) {
     refuse("'{}', {}", path.string(), error.what());

@@ -45,6 +45,9 @@ inline const Progress& furthest_behind(const std::vector<Progress>& points) {
                                    [](const Progress& p) { return std::tuple(p.finished, p.draws, p.step); });
 }
 
+/// The memory that it takes to analyse a variable, for each of its draws.
+inline constexpr double kAnalysisBytesPerDraw = 64;
+
 /// One variable at one point, chain after chain.
 struct Draws {
   i64 chains = 0;

@@ -1,7 +1,6 @@
 #include "lib/run/runner.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "lib/core/stopwatch.h"
@@ -20,13 +19,16 @@ namespace {
 /// Well within the second that mpirun leaves between SIGTERM and SIGKILL.
 constexpr double kRoundSeconds = 0.25;
 
-/// Without a file the draws stay in memory, and their analysis needs a few copies of one variable.
-double bytes_for_draws(const Setup& setup) {
-  const Plan& plan = setup.plan;
-  if (plan.output || plan.target || plan.max_time) return 0;
-  return 8.0 * double(plan.chains) * double(plan.draw_limit()) *
-         double(setup.info.variables.size() * setup.info.points() + 5);
+enum Verdict : i64 { kGoOn, kCommit, kFinished, kOutOfTime, kOutOfMemory };
+
+/// What draws that go to no file need, if every chain has so many.
+double bytes_in_memory(const Setup& setup, i64 draws) {
+  const auto series = double(setup.info.variables.size() * setup.info.points());
+  return setup.plan.output ? 0
+                           : double(setup.info.chains) * double(draws) * (8 * series + kAnalysisBytesPerDraw);
 }
+
+i64 certain_draws(const Plan& plan) { return plan.target || plan.max_time ? 0 : plan.draw_limit(); }
 
 class Runner {
  public:
@@ -34,7 +36,7 @@ class Runner {
       : world_(world),
         setup_(setup),
         ensemble_(world, setup.points, setup.info.chains, i64(setup.info.variables.size()),
-                  choose_threads(world, setup.plan.threads), bytes_for_draws(setup)),
+                  choose_threads(world, setup.plan.threads), bytes_in_memory(setup, certain_draws(setup.plan))),
         writer_(setup.writer.get()),
         commit_seconds_(double(ensemble_.state_bytes()) / 2e8) {
     world_.on_root([&] { open_store(warmup, stop); });
@@ -55,20 +57,15 @@ class Runner {
     bool is_committed = setup_.has_state;
     for (;;) {
       const auto signal = int(world_.max(caught_signal()));
-      std::array<i64, 3> verdict{};
-      if (world_.is_root())
-        verdict = {schedule_->is_finished() ? 1 : 0, seconds_left() <= 0 ? 1 : 0, is_commit_due() ? 1 : 0};
-      world_.broadcast(verdict);
-      const auto [finished, out_of_time, commit_due] = verdict;
-      const bool is_last = finished != 0 || out_of_time != 0 || signal != 0;
-      if (setup_.plan.output && !is_committed && (is_last || commit_due != 0)) {
+      i64 verdict = world_.is_root() ? judge() : kGoOn;
+      world_.broadcast({&verdict, 1});
+      if (setup_.plan.output && !is_committed && (verdict != kGoOn || signal != 0)) {
         commit();
         line.count_commit(commit_seconds_);
       }
-      if (is_last) {
+      if (verdict > kCommit || signal != 0) {
         if (world_.is_root()) line.finish();
-        if (finished != 0 && setup_.plan.output) world_.on_root([&] { writer_->trim(); });
-        return {finished != 0, finished != 0 ? 0 : signal, std::move(store_)};
+        return conclude(Verdict(verdict), signal);
       }
       do_round(line);
       is_committed = false;
@@ -76,6 +73,23 @@ class Runner {
   }
 
  private:
+  Verdict judge() const {
+    if (schedule_->is_finished()) return kFinished;
+    if (seconds_left() <= 0) return kOutOfTime;
+    const i64 draws = std::ranges::max(store_->progress, {}, &Progress::draws).draws;
+    if (certain_draws(setup_.plan) == 0 && bytes_in_memory(setup_, draws) > 0.8 * memory_) return kOutOfMemory;
+    return since_commit_.seconds() >= commit_interval() ? kCommit : kGoOn;
+  }
+
+  Outcome conclude(Verdict verdict, int signal) {
+    if (verdict == kFinished) {
+      if (setup_.plan.output) world_.on_root([&] { writer_->trim(); });
+      return {std::move(store_), "", false};
+    }
+    if (signal != 0) return {std::move(store_), signal_name(signal), true};
+    return {std::move(store_), verdict == kOutOfTime ? "--max-time" : "a lack of memory for more draws", false};
+  }
+
   void open_store(const WarmupRule& warmup, const StopRule* stop) {
     const RunInfo& info = setup_.info;
     if (writer_ != nullptr) {
@@ -99,8 +113,6 @@ class Runner {
   double commit_interval() const {
     return setup_.plan.checkpoint_every.value_or(std::max(5.0, 100 * commit_seconds_));
   }
-
-  bool is_commit_due() const { return since_commit_.seconds() >= commit_interval(); }
 
   void commit() {
     const Stopwatch stopwatch;
@@ -156,6 +168,7 @@ class Runner {
   std::optional<Schedule> schedule_;
   double speed_ = 1e9;  // Division::step_time per second
   double largest_round_ = 1e5;
+  double memory_ = std::min(host_memory(), process_memory());
   double commit_seconds_;
   Stopwatch since_commit_;
 };

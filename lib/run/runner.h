@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <string>
+#include <string_view>
 
 #include "lib/run/rules.h"
 #include "lib/run/setup.h"
@@ -9,9 +9,9 @@
 namespace ergodic {
 
 struct Outcome {
-  bool finished = false;
-  int signal = 0;                  ///< that stopped the run, if one did
   std::unique_ptr<RunStore> data;  ///< on rank 0
+  std::string_view stopped_by;     ///< empty if the run is finished
+  bool was_signalled = false;
 };
 
 /// Runs any model to its end, its time limit or a signal, on all ranks. `stop` may be null.

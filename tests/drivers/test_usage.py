@@ -35,6 +35,12 @@ def test_bad_commands_and_outputs(arguments, cause):
     assert os.listdir() == ["kept.h5"] and Path("kept.h5").read_text() == "precious"
 
 
+def test_draws_that_outgrow_memory_stop_the_run_and_are_summarised():
+    ended = run("ising --size 4x4 --chains 32 --thin 1 --draws 1e9 --max-time 1h --threads 1", 75,
+                prefix="prlimit --as=700000000")
+    assert "lack of memory" in ended.stderr and "(unfinished)" in ended.stdout
+
+
 def test_an_unknown_instruction_set_is_refused():
     assert "ERGODIC_SIMD" in refusal("ising", prefix="env ERGODIC_SIMD=mmx")
 
