@@ -3,6 +3,7 @@ add_library(ergodic_analysis STATIC
   diagnostics.cpp
   ess.cpp
   fourier.cpp
+  ising_blind_spots.cpp
   ising_exact.cpp
   ising_quantities.cpp
   jackknife.cpp

@@ -29,8 +29,7 @@ void Autocovariance::add_next_lags() {
   std::array<double, kLagsAtOnce> sums{};
   std::vector<double> centred(draws_.length + kLagsAtOnce);
   for (i64 chain = 0; chain < draws_.chains; ++chain) {
-    std::ranges::transform(draws_.chain(chain), centred.begin(),
-                           [mean = means_[chain]](double x) { return x - mean; });
+    std::ranges::transform(draws_.chain(chain), centred.begin(), [mean = means_[chain]](double x) { return x - mean; });
     for (i64 i = 0; i + first < draws_.length; ++i) {
 #pragma omp simd
       for (i64 lag = 0; lag < kLagsAtOnce; ++lag) sums[lag] += centred[i] * centred[i + first + lag];

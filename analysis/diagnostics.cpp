@@ -42,8 +42,7 @@ double size_below(Draws halves, double quantile) {
 void compare_chains(const Draws& halves, const Ranking& ranking, Diagnostics& result) {
   result.rhat_basic = scale_reduction(halves);
   // Two values that are equally common fold onto one, and leave the bulk figure alone.
-  result.rhat =
-      std::fmax(scale_reduction(ranking.scores()), scale_reduction(ranking.folded_scores(result.q50)));
+  result.rhat = std::fmax(scale_reduction(ranking.scores()), scale_reduction(ranking.folded_scores(result.q50)));
 }
 
 Draws thin_to_shortest(std::span<const Draws> groups) {

@@ -31,8 +31,7 @@ void Fourier::transform(double* real, double* imaginary, size_t size) const {
 #pragma omp simd
   for (size_t k = 0; k < half; ++k) {
     const double x = kForward ? real[k + half] : real[k + half] * cosine[k] + imaginary[k + half] * sine[k];
-    const double y =
-        kForward ? imaginary[k + half] : imaginary[k + half] * cosine[k] - real[k + half] * sine[k];
+    const double y = kForward ? imaginary[k + half] : imaginary[k + half] * cosine[k] - real[k + half] * sine[k];
     const double dx = real[k] - x;
     const double dy = imaginary[k] - y;
     real[k] += x;

@@ -67,8 +67,8 @@ Jet log_partition(i64 rows, i64 columns, Real beta_value) {
 std::optional<ExactValues> exact_on_torus(const System& system) {
   const Lattice& lattice = system.lattice;
   const i64 columns = std::ranges::min(lattice.sides);
-  if (lattice.dimension() != 2 || !lattice.periodic || system.field != 0 || system.beta < 0.01 ||
-      system.beta > 2 || columns > 100'000) {
+  if (lattice.dimension() != 2 || !lattice.periodic || system.field != 0 || system.beta < 0.01 || system.beta > 2 ||
+      columns > 100'000) {
     return std::nullopt;
   }
   const Jet log_z = log_partition(lattice.longest_side(), columns, system.beta);

@@ -11,6 +11,6 @@ inline constexpr std::array kDerivedNames = {"specific_heat", "susceptibility", 
 
 /// Adds the derived quantities, the exact values where they are known, and the doubts that only the model can
 /// raise.
-void add_quantities(const Jackknife& jackknife, PointSummary& point);
+void add_quantities(const Jackknife& jackknife, const ReadVariable& read, PointSummary& point);
 
 }  // namespace ergodic::ising

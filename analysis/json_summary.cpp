@@ -24,10 +24,10 @@ Json to_json(const Estimate& estimate) {
 }
 
 Json to_json(const Warning& warning) {
-  Json json = {{"code", warning.code},
-               {"variable", warning.variable.empty() ? Json() : Json(warning.variable)},
-               {"message", warning.basis.empty() ? warning.message
-                                                 : "it rests on " + warning.basis + ": " + warning.message}};
+  Json json = {
+      {"code", warning.code},
+      {"variable", warning.variable.empty() ? Json() : Json(warning.variable)},
+      {"message", warning.basis.empty() ? warning.message : "it rests on " + warning.basis + ": " + warning.message}};
   if (warning.draws_needed) json["draws_needed"] = *warning.draws_needed;
   return json;
 }
@@ -51,8 +51,7 @@ Json to_json(const PointSummary& point) {
 }  // namespace
 
 Json to_json(const Summary& summary) {
-  Json json = {{"model", summary.model},
-               {"seed", summary.seeds.size() == 1 ? Json(summary.seeds.front()) : Json()}};
+  Json json = {{"model", summary.model}, {"seed", summary.seeds.size() == 1 ? Json(summary.seeds.front()) : Json()}};
   if (summary.seeds.size() > 1) json["seeds"] = summary.seeds;
   json["finished"] = summary.finished;
   json["points"] = Json::array();

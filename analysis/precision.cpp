@@ -1,6 +1,6 @@
 #include "analysis/precision.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

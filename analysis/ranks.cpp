@@ -22,8 +22,7 @@ double SortedValues::quantile(double probability) const {
   return low == high ? low : (1 - fraction) * low + fraction * high;
 }
 
-Ranking::Ranking(const Draws& draws)
-    : chains_(draws.chains), length_(draws.length), order_(draws.values.size()) {
+Ranking::Ranking(const Draws& draws) : chains_(draws.chains), length_(draws.length), order_(draws.values.size()) {
   std::vector<std::pair<double, u64>> sorted(order_.size());
   for (size_t i = 0; i < sorted.size(); ++i) sorted[i] = {draws.values[i], i};
   boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),

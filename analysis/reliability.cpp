@@ -49,18 +49,16 @@ void judge_variable(Estimate& estimate, PointSummary& point) {
 
   if (!(figures.rhat <= kLargestRhat)) {
     // R-hat squared falls towards 1 as the inverse of the length.
-    const double factor =
-        std::fmin(2 * (figures.rhat * figures.rhat - 1) / (kLargestRhat * kLargestRhat - 1), 1000);
-    void_estimate(estimate, point, "not-converged",
-                  fmt::format("the chains disagree (R-hat {:.3f})", figures.rhat), factor);
+    const double factor = std::fmin(2 * (figures.rhat * figures.rhat - 1) / (kLargestRhat * kLargestRhat - 1), 1000);
+    void_estimate(estimate, point, "not-converged", fmt::format("the chains disagree (R-hat {:.3f})", figures.rhat),
+                  factor);
   }
   if (const double size = std::min(figures.ess_mean, figures.ess_bulk); size < kLeastEffectiveSize) {
-    too_few(fmt::format("the draws are worth only {:.0f} independent ones", size),
-            1.5 * kLeastEffectiveSize / size);
+    too_few(fmt::format("the draws are worth only {:.0f} independent ones", size), 1.5 * kLeastEffectiveSize / size);
   } else if (figures.events < kLeastEvents) {
-    too_few(fmt::format("its spread rests on rare events, of which the run saw about {:.0f}",
-                        std::ceil(figures.events)),
-            2 * kLeastEvents / figures.events);
+    too_few(
+        fmt::format("its spread rests on rare events, of which the run saw about {:.0f}", std::ceil(figures.events)),
+        2 * kLeastEvents / figures.events);
   }
 }
 

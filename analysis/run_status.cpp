@@ -30,13 +30,11 @@ Json RunStatus::json() const {
 std::string RunStatus::text() const {
   const char* state = is_running ? "running" : "stopped; --resume continues it";
   if (furthest_behind(run.progress).finished != 0) state = "finished";
-  std::string text =
-      fmt::format("{}, seed {}, chains {}: {}\n", run.info.model, run.info.seed, run.info.chains, state);
+  std::string text = fmt::format("{}, seed {}, chains {}: {}\n", run.info.model, run.info.seed, run.info.chains, state);
   for (size_t index = 0; index < run.info.points(); ++index) {
     const Progress& point = run.progress[index];
-    text +=
-        fmt::format("  {}: {} of {} draws{}\n", describe_parameters(run.info.parameters[index]), point.draws,
-                    point.target_draws, point.draws == 0 ? fmt::format(", at step {}", point.step) : "");
+    text += fmt::format("  {}: {} of {} draws{}\n", describe_parameters(run.info.parameters[index]), point.draws,
+                        point.target_draws, point.draws == 0 ? fmt::format(", at step {}", point.step) : "");
   }
   return text;
 }

@@ -106,7 +106,9 @@ PointSummary summarize_pool(const Pool& pool) {
     judge_variable(summary.estimates.back(), summary);
     if (info.model == "ising") jackknife.add_variable(groups, figures.mean);
   }
-  if (info.model == "ising") ising::add_quantities(jackknife, summary);
+  if (info.model == "ising")
+    ising::add_quantities(
+        jackknife, [&](size_t variable) { return read_groups(pool, variable); }, summary);
   if (pool.sources.size() == 1) check_target(pool.sources.front(), summary);
   return summary;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +42,9 @@ struct PointSummary {
   std::vector<Estimate> estimates;  ///< the variables first, in their order
   std::vector<Warning> warnings;
 };
+
+/// One variable's chains at a point, grouped by length.
+using ReadVariable = std::function<std::vector<Draws>(size_t variable)>;
 
 struct Summary {
   std::string model;

@@ -1,6 +1,6 @@
 #include "analysis/text_summary.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -23,8 +23,7 @@ std::string rounded(double value, double error) {
 using Row = std::array<std::string, 6>;
 
 Row row_of(const Estimate& estimate) {
-  Row row = {estimate.name, rounded(estimate.value, estimate.error) + " +- ",
-             rounded(estimate.error, estimate.error)};
+  Row row = {estimate.name, rounded(estimate.value, estimate.error) + " +- ", rounded(estimate.error, estimate.error)};
   if (estimate.error == 0) row = {estimate.name, rounded(estimate.value, 0) + "    ", "(exact)"};
   if (estimate.exact) row[3] = rounded(*estimate.exact, estimate.error);
   if (const auto& figures = estimate.diagnostics; figures && !std::isnan(figures->ess_mean)) {
@@ -35,8 +34,7 @@ Row row_of(const Estimate& estimate) {
 }
 
 std::string table_of(const PointSummary& point) {
-  const bool has_exact =
-      std::ranges::any_of(point.estimates, [](const Estimate& e) { return e.exact.has_value(); });
+  const bool has_exact = std::ranges::any_of(point.estimates, [](const Estimate& e) { return e.exact.has_value(); });
   std::vector<Row> rows = {{"", "estimate    ", "error", has_exact ? "exact" : "", "ESS", "R-hat"}};
   for (const Estimate& estimate : point.estimates) rows.push_back(row_of(estimate));
   std::array<size_t, std::tuple_size_v<Row>> widths{};
@@ -47,8 +45,7 @@ std::string table_of(const PointSummary& point) {
   for (size_t r = 0; r < rows.size(); ++r) {
     const Row& row = rows[r];
     text += fmt::format("  {:<{}}  {:>{}}{:<{}}", row[0], widths[0], row[1], widths[1], row[2], widths[2]);
-    for (size_t i = 3; i < row.size(); ++i)
-      text += widths[i] > 0 ? fmt::format("  {:>{}}", row[i], widths[i]) : "";
+    for (size_t i = 3; i < row.size(); ++i) text += widths[i] > 0 ? fmt::format("  {:>{}}", row[i], widths[i]) : "";
     if (r > 0 && !point.estimates[r - 1].reliable) text += "  UNRELIABLE";
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }
@@ -60,8 +57,7 @@ std::string warnings_of(const PointSummary& point) {
   std::map<std::string, std::vector<std::string>> dependents;
   for (const Warning& warning : point.warnings) {
     if (warning.basis.empty()) {
-      text +=
-          fmt::format("  ! {}{}\n", warning.variable.empty() ? "" : warning.variable + ": ", warning.message);
+      text += fmt::format("  ! {}{}\n", warning.variable.empty() ? "" : warning.variable + ": ", warning.message);
     } else {
       dependents[warning.basis].push_back(warning.variable);
     }

@@ -50,8 +50,7 @@ void BatchMeansWarmup::observe(std::span<double> memory, i64 first, const DrawBl
       const i64 group = chain % kMostGroups;
       const auto members = double(ceil_div(block.chains - group, kMostGroups));
       for (i64 variable = 0; variable < block.variables; ++variable) {
-        memory[(variable * groups + group) * kBatches + batch] +=
-            block.series(chain, variable)[draw - first] / members;
+        memory[(variable * groups + group) * kBatches + batch] += block.series(chain, variable)[draw - first] / members;
       }
     }
   }

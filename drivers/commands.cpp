@@ -60,8 +60,6 @@ void print(const std::string& text) {
 
 void print(const Json& json) { print(json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n'); }
 
-void print(const Summary& summary, bool as_json) {
-  as_json ? print(to_json(summary)) : print(to_text(summary));
-}
+void print(const Summary& summary, bool as_json) { as_json ? print(to_json(summary)) : print(to_text(summary)); }
 
 }  // namespace ergodic

@@ -24,8 +24,7 @@ constexpr std::array kCommands = {
 
 ExitStatus without_command(const World& world, std::string_view first) {
   world.on_root([&] {
-    if (first == "--version")
-      return print(fmt::format("ergodic {} ({})\n", ERGODIC_VERSION, instruction_set()));
+    if (first == "--version") return print(fmt::format("ergodic {} ({})\n", ERGODIC_VERSION, instruction_set()));
     std::string usage = "Usage: ergodic COMMAND [OPTIONS]\n\n";
     for (const Command& command : kCommands) usage += fmt::format("  {:<9} {}\n", command.name, command.job);
     usage += "\n'ergodic COMMAND --help' lists its options.";
@@ -44,11 +43,9 @@ int dispatch(Arguments arguments) {
   try {
     world.together([&] {
       world.check_launcher();
-      if (const char* cap = std::getenv("ERGODIC_SIMD"); cap != nullptr && *cap != '\0')
-        cap_instruction_set(cap);
+      if (const char* cap = std::getenv("ERGODIC_SIMD"); cap != nullptr && *cap != '\0') cap_instruction_set(cap);
     });
-    return command == kCommands.end() ? without_command(world, first)
-                                      : command->run(world, arguments.subspan(1));
+    return command == kCommands.end() ? without_command(world, first) : command->run(world, arguments.subspan(1));
   } catch (const SharedError& error) {
     if (world.is_root()) remark("{}", error.message);
     return error.status;

@@ -22,6 +22,7 @@ add_library(ergodic_lib STATIC
   ising/single_site.cpp
   ising/site_masks.cpp
   ising/system.cpp
+  ising/walls.cpp
   parallel/resources.cpp
   parallel/team.cpp
   parallel/world.cpp

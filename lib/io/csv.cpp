@@ -35,8 +35,7 @@ std::string take_cell(std::string_view& text, char separator, i64& line) {
   return std::string(trim(cell));
 }
 
-void parse(std::string_view text, CsvRow row, const Visit& visit,
-           i64 most_rows = std::numeric_limits<i64>::max()) {
+void parse(std::string_view text, CsvRow row, const Visit& visit, i64 most_rows = std::numeric_limits<i64>::max()) {
   std::vector<std::string> cells;
   for (row.line = 1; !text.empty() && most_rows > 0; ++row.line) {
     cells = {take_cell(text, row.separator, row.line)};
@@ -46,7 +45,7 @@ void parse(std::string_view text, CsvRow row, const Visit& visit,
     }
     text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (cells.empty() || cells.front().starts_with('#')) continue;
+    if (cells.empty() || cells.front() == "#" || cells.front().starts_with("# ")) continue;
     row.cells = cells;
     visit(row);
     --most_rows;
@@ -58,8 +57,7 @@ char find_separator(std::string_view text) {
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     i64 votes = 0;
     parse(
-        text, {.separator = separator}, [&](const CsvRow& row) { votes += row.cells.size() > 1 ? 1 : -1; },
-        kEarlyRows);
+        text, {.separator = separator}, [&](const CsvRow& row) { votes += row.cells.size() > 1 ? 1 : -1; }, kEarlyRows);
     if (votes > 0) return separator;
   }
   return ',';
@@ -84,8 +82,7 @@ std::optional<double> CsvRow::number(size_t column) const {
   if (const auto value = to_number(cell)) return value;
   const auto value = with_decimal_comma(cell);
   if (value && !has_decimal_commas && could_group_thousands(cell)) {
-    refuse("line {}: the comma in '{}' could mark decimals or thousands; write the number without it", line,
-           cell);
+    refuse("line {}: the comma in '{}' could mark decimals or thousands; write the number without it", line, cell);
   }
   return value;
 }
@@ -99,9 +96,7 @@ void read_csv(const std::filesystem::path& path, const Visit& visit) {
     };
     parse(
         text, form,
-        [&](const CsvRow& row) {
-          form.has_decimal_commas |= std::ranges::any_of(row.cells, proves_decimal_commas);
-        },
+        [&](const CsvRow& row) { form.has_decimal_commas |= std::ranges::any_of(row.cells, proves_decimal_commas); },
         kEarlyRows);
     parse(text, form, visit);
   } catch (const UsageError& error) {

@@ -48,8 +48,7 @@ Object text_type() {
 }
 
 Object space_of(const std::vector<hsize_t>& shape) {
-  return Object(shape.empty() ? H5Screate(H5S_SCALAR)
-                              : H5Screate_simple(int(shape.size()), shape.data(), nullptr));
+  return Object(shape.empty() ? H5Screate(H5S_SCALAR) : H5Screate_simple(int(shape.size()), shape.data(), nullptr));
 }
 
 /// netCDF wants creation order; times would make equal runs differ.
@@ -83,15 +82,15 @@ void read_attribute(const Object& owner, const char* name, hid_t type, void* val
   check(H5Aread(attribute.id(), type, value));
 }
 
-Dataset create_plain(const Object& group, const std::string& name, hid_t type,
-                     const std::vector<hsize_t>& shape, bool preallocate) {
+Dataset create_plain(const Object& group, const std::string& name, hid_t type, const std::vector<hsize_t>& shape,
+                     bool preallocate) {
   const Object properties = creation_properties(H5P_DATASET_CREATE);
   if (preallocate) {
     check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY));
     check(H5Pset_fill_time(properties.id(), H5D_FILL_TIME_NEVER));
   }
-  return Dataset(H5Dcreate2(group.id(), name.c_str(), type, space_of(shape).id(), H5P_DEFAULT, properties.id(),
-                            H5P_DEFAULT));
+  return Dataset(
+      H5Dcreate2(group.id(), name.c_str(), type, space_of(shape).id(), H5P_DEFAULT, properties.id(), H5P_DEFAULT));
 }
 
 }  // namespace
@@ -150,8 +149,7 @@ void Dataset::read(Type type, const Shape& start, const Shape& count, void* valu
   if (size_t(axes) > count.size()) fail("a dataset has {} axes, more than expected", axes);
   const std::vector<hsize_t> corner(start.end() - axes, start.end());
   const std::vector<hsize_t> box(count.end() - axes, count.end());
-  if (axes > 0)
-    check(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, corner.data(), nullptr, box.data(), nullptr));
+  if (axes > 0) check(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, corner.data(), nullptr, box.data(), nullptr));
   check(H5Dread(id(), native(type), space_of(box).id(), space.id(), H5P_DEFAULT, values));
 }
 
@@ -182,8 +180,8 @@ Object create_file(const std::filesystem::path& path) {
 }
 
 Object create_group(const Object& parent, const std::string& name) {
-  return Object(H5Gcreate2(parent.id(), name.c_str(), H5P_DEFAULT, creation_properties(H5P_GROUP_CREATE).id(),
-                           H5P_DEFAULT));
+  return Object(
+      H5Gcreate2(parent.id(), name.c_str(), H5P_DEFAULT, creation_properties(H5P_GROUP_CREATE).id(), H5P_DEFAULT));
 }
 
 Dimension create_coordinate(const Object& group, const std::string& name, u64 size) {

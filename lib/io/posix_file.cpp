@@ -73,8 +73,7 @@ WriterLock::WriterLock(const std::filesystem::path& run_file) : path_(companion(
     auto lock = whole_file();
     if (fcntl(file_.descriptor(), F_OFD_SETLK, &lock) != 0) {
       if (errno == EAGAIN || errno == EACCES) refuse("another process is writing '{}'", run_file.string());
-      remark("cannot lock '{}' ({}); take care that no second run writes it", run_file.string(),
-             strerror(errno));
+      remark("cannot lock '{}' ({}); take care that no second run writes it", run_file.string(), strerror(errno));
     }
     fstat(file_.descriptor(), &locked);
   } while (locked.st_nlink == 0);

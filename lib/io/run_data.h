@@ -38,6 +38,8 @@ struct Progress {
   i64 draws = 0;
   i64 target_draws = 0;
   i64 finished = 0;
+
+  bool operator==(const Progress&) const = default;
 };
 
 inline const Progress& furthest_behind(const std::vector<Progress>& points) {

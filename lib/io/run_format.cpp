@@ -59,8 +59,7 @@ void create_checkpoint(const hdf5::Object& file, const RunInfo& info, i64 state_
   const auto point = create_numbered(group, "point", info.points());
   const auto byte = hdf5::create_dimension(group, "byte", state_bytes);
   hdf5::create_dataset(group, "commits", Type::kInteger, {});
-  for (const auto& field : kProgressFields)
-    hdf5::create_dataset(group, field.name, Type::kInteger, {&slot, &point});
+  for (const auto& field : kProgressFields) hdf5::create_dataset(group, field.name, Type::kInteger, {&slot, &point});
   hdf5::create_dataset(group, "progress_checksum", Type::kInteger, {&slot});
   hdf5::create_dataset(group, "state_checksum", Type::kInteger, {&slot});
   hdf5::create_dataset(group, "state", Type::kByte, {&slot, &byte});
@@ -98,8 +97,7 @@ void open_datasets(RunFile& run) {
 
   run.commits = open_with_shape(run.file, "checkpoint/commits", {});
   for (size_t f = 0; f < kProgressFields.size(); ++f) {
-    run.progress[f] =
-        open_with_shape(run.file, std::string("checkpoint/") + kProgressFields[f].name, {2, points});
+    run.progress[f] = open_with_shape(run.file, std::string("checkpoint/") + kProgressFields[f].name, {2, points});
   }
   run.progress_checksum = open_with_shape(run.file, "checkpoint/progress_checksum", {2});
   run.state_checksum = open_with_shape(run.file, "checkpoint/state_checksum", {2});
@@ -142,8 +140,8 @@ RunFile::RunFile(const std::filesystem::path& path) {
       refuse("'{}' is an HDF5 file, but not an ergodic run file", name);
     }
     if (const u64 version = file.count_attribute("format_version"); version > kFormatVersion) {
-      refuse("'{}' has format version {}, newer than the {} that this ergodic reads; upgrade ergodic", name,
-             version, kFormatVersion);
+      refuse("'{}' has format version {}, newer than the {} that this ergodic reads; upgrade ergodic", name, version,
+             kFormatVersion);
     }
     info = read_info(file);
     open_datasets(*this);
@@ -169,8 +167,7 @@ bool RunFile::is_raw() const {
 Draws RunFile::read_draws(size_t point, size_t variable, i64 length) const {
   Draws draws{info.chains, length};
   if (length > 0)
-    variables[variable].read(Type::kReal, {point, 0, 0}, {1, u64(info.chains), u64(length)},
-                             draws.values.data());
+    variables[variable].read(Type::kReal, {point, 0, 0}, {1, u64(info.chains), u64(length)}, draws.values.data());
   return draws;
 }
 

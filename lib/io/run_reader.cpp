@@ -19,12 +19,10 @@ std::optional<std::vector<Progress>> read_slot(const RunFile& file, i64 slot, bo
   std::vector<i64> values(progress.size());
   for (size_t f = 0; f < kProgressFields.size(); ++f) {
     file.progress[f].read(hdf5::Type::kInteger, {u64(slot), 0}, {1, values.size()}, values.data());
-    for (size_t point = 0; point < values.size(); ++point)
-      progress[point].*kProgressFields[f].member = values[point];
+    for (size_t point = 0; point < values.size(); ++point) progress[point].*kProgressFields[f].member = values[point];
   }
   if (checksum_of(progress) != read_integer(file.progress_checksum, slot)) return std::nullopt;
-  if (std::ranges::any_of(progress, [&](const Progress& p) { return p.draws > file.capacity; }))
-    return std::nullopt;
+  if (std::ranges::any_of(progress, [&](const Progress& p) { return p.draws > file.capacity; })) return std::nullopt;
   const bool has_begun = std::ranges::any_of(progress, [](const Progress& p) { return p.step > 0; });
   if (with_state && has_begun && checksum_of_state(file, slot) != read_integer(file.state_checksum, slot)) {
     return std::nullopt;

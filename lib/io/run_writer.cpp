@@ -21,11 +21,8 @@ constexpr i64 kFirstFileBytes = 64 << 20;
 constexpr i64 kPieceValues = 1 << 17;
 
 template <class Value>
-void write_values(const PosixFile& raw, const hdf5::Dataset& dataset, i64 first,
-                  std::span<const Value> values) {
-  constexpr Type kType = sizeof(Value) == 1          ? Type::kByte
-                         : std::is_integral_v<Value> ? Type::kInteger
-                                                     : Type::kReal;
+void write_values(const PosixFile& raw, const hdf5::Dataset& dataset, i64 first, std::span<const Value> values) {
+  constexpr Type kType = sizeof(Value) == 1 ? Type::kByte : std::is_integral_v<Value> ? Type::kInteger : Type::kReal;
   raw.write(dataset.raw_offset(kType).value() + first * i64{sizeof(Value)}, std::as_bytes(values));
 }
 
@@ -33,8 +30,7 @@ void write_integer(const PosixFile& raw, const hdf5::Dataset& dataset, i64 index
   write_values<i64>(raw, dataset, index, {&value, 1});
 }
 
-void write_progress(const PosixFile& raw, const RunFile& file, i64 slot,
-                    const std::vector<Progress>& progress) {
+void write_progress(const PosixFile& raw, const RunFile& file, i64 slot, const std::vector<Progress>& progress) {
   std::vector<i64> values(progress.size());
   for (size_t f = 0; f < kProgressFields.size(); ++f) {
     std::ranges::transform(progress, values.begin(), kProgressFields[f].member);
@@ -55,8 +51,7 @@ void fill_draws(const PosixFile& raw, const RunFile& file, const RunFile* old) {
       old_piece.resize(chains.size() * length);
       old->variables[variable].read(Type::kReal, {u64(point), u64(chains.first), u64(draws.first)},
                                     {1, u64(chains.size()), u64(length)}, old_piece.data());
-      for (i64 c = 0; c < chains.size(); ++c)
-        std::copy_n(&old_piece[c * length], length, &piece[c * draws.size()]);
+      for (i64 c = 0; c < chains.size(); ++c) std::copy_n(&old_piece[c * length], length, &piece[c * draws.size()]);
     }
     const i64 row = point * file.info.chains + chains.first;
     write_values<double>(raw, file.variables[variable], row * file.capacity + draws.first, piece);
@@ -97,9 +92,7 @@ void copy_checkpoint(const PosixFile& raw, const RunFile& file, const RunFile& o
   }
 }
 
-i64 bytes_per_draw(const RunInfo& info) {
-  return 8 * (info.chains * i64(info.variables.size() * info.points()) + 1);
-}
+i64 bytes_per_draw(const RunInfo& info) { return 8 * (info.chains * i64(info.variables.size() * info.points()) + 1); }
 
 i64 most(const std::vector<Progress>& progress, i64 Progress::*member) {
   return std::ranges::max(progress, {}, member).*member;
@@ -111,8 +104,7 @@ RunWriter::RunWriter(const fs::path& path) : name_(path) {
   try {
     path_ = fs::absolute(path);
     // Through links, even to a file that is yet to be made: a rename would replace the link itself.
-    for (int hops = 0; hops < 40 && is_symlink(path_); ++hops)
-      path_ = path_.parent_path() / read_symlink(path_);
+    for (int hops = 0; hops < 40 && is_symlink(path_); ++hops) path_ = path_.parent_path() / read_symlink(path_);
     if (exists(path_) && !is_regular_file(path_)) refuse("cannot write '{}': it is not a regular file", name_);
     if (!path_.has_filename()) refuse("cannot write '{}': it names a directory", name_);
     if (exists(path_)) raw_ = PosixFile(path_, O_RDWR);
@@ -169,9 +161,8 @@ void RunWriter::replace_file(i64 capacity, i64 state_bytes) {
     std::error_code ignored;
     fs::remove(partial, ignored);
     const auto* system = dynamic_cast<const std::system_error*>(&error);
-    fail("cannot write {} for '{}': {}{}",
-         format_bytes(double(capacity * bytes_per_draw(info) + 2 * state_bytes)), name_,
-         system != nullptr ? system->code().message() : error.what(),
+    fail("cannot write {} for '{}': {}{}", format_bytes(double(capacity * bytes_per_draw(info) + 2 * state_bytes)),
+         name_, system != nullptr ? system->code().message() : error.what(),
          file_ ? ". The committed draws are safe; make room, then use --resume" : "");
   }
   raw_ = PosixFile(path_, O_RDWR);

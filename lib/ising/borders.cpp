@@ -62,8 +62,7 @@ class Builder {
 
   Move after_last_site(const Axis& axis) const {
     const i64 to = axis.last_cell() + 1;
-    Move move{to, layout_.periodic ? 0 : axis.last_cell(), layout_.periodic ? axis.slabs - 1 : 0,
-              last_slab(axis)};
+    Move move{to, layout_.periodic ? 0 : axis.last_cell(), layout_.periodic ? axis.slabs - 1 : 0, last_slab(axis)};
     move.inner = to == axis.cells ? 0 : to;
     move.inner_slabs_up = to == axis.cells ? -1 : 0;
     return move;
@@ -112,8 +111,7 @@ class Builder {
     const auto& axes = layout_.axes;
     for (i64 v_parity = 0; v_parity < 2; ++v_parity) {
       const i64 u_parity = (colour + move.to + v_parity) & 1;
-      const i64 corner =
-          (held(u).first + u_parity) * axes[u].pitch + (held(v).first + v_parity) * axes[v].pitch;
+      const i64 corner = (held(u).first + u_parity) * axes[u].pitch + (held(v).first + v_parity) * axes[v].pitch;
       const auto index = [&](i64 cell) { return storage_.index(corner + cell * axes[a].pitch); };
       FaceCopy copy{.to = index(move.to),
                     .edge = index(move.edge),
@@ -183,8 +181,7 @@ Storage::Storage(const Layout& layout, Range layers) : layers(layers), words(lay
   size = 2 * per_colour;
 }
 
-Borders::Borders(const Layout& layout, const Storage& storage, int part, int parts)
-    : inner_strips(storage.strips) {
+Borders::Borders(const Layout& layout, const Storage& storage, int part, int parts) : inner_strips(storage.strips) {
   Builder builder(layout, storage, part, parts, *this);
   builder.build(0);
   builder.build(1);

@@ -24,9 +24,8 @@ Repaint start_of_batch(const System& system, const Layout& layout, i64 batch) {
 
 }  // namespace
 
-CheckerboardChains::CheckerboardChains(const System& system, Update update,
-                                       std::shared_ptr<const Geometry> geometry, const Seed& seed, Range chains,
-                                       Group& sharers, const MakeSpins& make_spins)
+CheckerboardChains::CheckerboardChains(const System& system, Update update, std::shared_ptr<const Geometry> geometry,
+                                       const Seed& seed, Range chains, Group& sharers, const MakeSpins& make_spins)
     : geometry_(std::move(geometry)),
       layout_(geometry_->layout),
       batches_{chains.first / layout_.chains_per_word, ceil_div(chains.last, layout_.chains_per_word)},
@@ -104,8 +103,7 @@ void CheckerboardChains::record(const Stretch& stretch, const DrawBlock& draws) 
       const Tally tally = tallies_[i * batches_.size() * per_word + chain];
       flipped = observer_.record(chain, first_step + i * stretch.thin, tally, draws, taken_.first + i);
     }
-    for (u32& flip : flips_[chain / per_word].flip)
-      flip |= layout_.chain_bits(u32(flipped) << chain % per_word);
+    for (u32& flip : flips_[chain / per_word].flip) flip |= layout_.chain_bits(u32(flipped) << chain % per_word);
   }
   taken_.first = taken_.last;
 }

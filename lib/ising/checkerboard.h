@@ -13,8 +13,8 @@ namespace ergodic::ising {
 /// one colour, then those of the other, with all but the sites cleared.
 class CheckerboardChains final : public Chains {
  public:
-  CheckerboardChains(const System& system, Update update, std::shared_ptr<const Geometry> geometry,
-                     const Seed& seed, Range chains, Group& sharers, const MakeSpins& make_spins);
+  CheckerboardChains(const System& system, Update update, std::shared_ptr<const Geometry> geometry, const Seed& seed,
+                     Range chains, Group& sharers, const MakeSpins& make_spins);
 
   static Division division(const Layout& layout);
 

@@ -67,14 +67,12 @@ template <int kDimension>
 void count_pieces_in(const u32* buffer, const Geometry& geometry, Range pieces, Tally* tallies) {
   const auto& masks = geometry.sites.masks;
   const Counting counting{
-      buffer, geometry.stencils, {masks[0].data(), masks[1].data()}, geometry.layout.chains_per_word,
-      0,      kWordLanes};
+      buffer, geometry.stencils, {masks[0].data(), masks[1].data()}, geometry.layout.chains_per_word, 0, kWordLanes};
   for (i64 piece = pieces.first; piece < pieces.last; ++piece) {
-    count_piece<kDimension>(counting, geometry.sites.pieces[piece],
-                            [&](int chain, u32 unequal_bonds, u32 up_spins) {
-                              tallies[chain].unequal_bonds += unequal_bonds;
-                              tallies[chain].up_spins += up_spins;
-                            });
+    count_piece<kDimension>(counting, geometry.sites.pieces[piece], [&](int chain, u32 unequal_bonds, u32 up_spins) {
+      tallies[chain].unequal_bonds += unequal_bonds;
+      tallies[chain].up_spins += up_spins;
+    });
   }
 }
 

@@ -52,8 +52,7 @@ class CpuSpins final : public Spins {
     const Repaint paint = by_batch.front();
     const Range words = team.share(geometry_.storage.words);
     for (int colour = 0; colour < 2; ++colour) {
-      for (u32& word :
-           std::span(buffer_.data() + (geometry_.storage.origin[colour] + words.first), words.size())) {
+      for (u32& word : std::span(buffer_.data() + (geometry_.storage.origin[colour] + words.first), words.size())) {
         paint.apply(colour, word);
       }
     }
@@ -120,11 +119,11 @@ class CpuSpins final : public Spins {
 
     void update(i64 step, int colour) const {
       const auto update_share = [&](Range strips) {
-        update_strips(spins.buffer_.data(), spins.geometry_.stencils[colour], spins.plan_.rule,
-                      spins.keys_.step, step, team.share(strips));
+        update_strips(spins.buffer_.data(), spins.geometry_.stencils[colour], spins.plan_.rule, spins.keys_.step, step,
+                      team.share(strips));
       };
-      spins.plan_.update_around_halos(
-          update_share, [&](const auto& meanwhile) { spins.exchange_halos(team, colour, meanwhile); });
+      spins.plan_.update_around_halos(update_share,
+                                      [&](const auto& meanwhile) { spins.exchange_halos(team, colour, meanwhile); });
       team.barrier();
     }
 
@@ -139,10 +138,8 @@ class CpuSpins final : public Spins {
     };
     Group& ranks = *plan_.sharers;
     if (team.is_leader()) {
-      for (const Halo& halo : geometry_.borders.receives[colour])
-        ranks.post_receive(halo.rank, halo.tag, bytes(halo));
-      for (const Halo& halo : geometry_.borders.sends[colour])
-        ranks.post_send(halo.rank, halo.tag, bytes(halo));
+      for (const Halo& halo : geometry_.borders.receives[colour]) ranks.post_receive(halo.rank, halo.tag, bytes(halo));
+      for (const Halo& halo : geometry_.borders.sends[colour]) ranks.post_send(halo.rank, halo.tag, bytes(halo));
     }
     meanwhile();
     if (team.is_leader()) ranks.wait();

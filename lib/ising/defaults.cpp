@@ -4,40 +4,30 @@
 #include <cmath>
 
 #include "lib/core/math.h"
+#include "lib/ising/walls.h"
 
 namespace ergodic::ising {
 namespace {
-
-constexpr std::array kCriticalBeta = {0.0, 0.44068679, 0.2216546};
-
-/// Whether a domain wall across the lattice is rare in equilibrium. The tension is a rough one.
-bool is_ordered(const System& system) {
-  const Lattice& lattice = system.lattice;
-  const double coupling = std::abs(system.beta);
-  const double tension = std::min(4 * (coupling - kCriticalBeta[lattice.dimension() - 1]), 2 * coupling);
-  const auto length = double(lattice.longest_side());
-  return tension * double(lattice.sites()) / length > reproducible::log(length);
-}
 
 /// In sweeps, from the correlation length and a dynamic exponent of 2.
 double rough_autocorrelation_time(const System& system) {
   const int dimension = system.lattice.dimension();
   const double coupling = std::abs(system.beta);
-  const double distance = std::abs(coupling - kCriticalBeta[dimension - 1]);
+  const double distance = std::abs(coupling - critical_beta(dimension));
   double time = reproducible::exp(4 * coupling) / 2;
   if (dimension == 2) time = 1 / (16 * distance * distance);
   if (dimension == 3) time = 0.1 / (distance * std::sqrt(std::sqrt(distance)));
-  if (dimension > 1 && coupling > kCriticalBeta[dimension - 1]) time /= 2;
+  if (dimension > 1 && coupling > critical_beta(dimension)) time /= 2;
   const auto length = double(system.lattice.longest_side());
   return std::min(time, length * length / 4);
 }
 
 }  // namespace
 
-// Where the lattice orders, a random start would freeze into stripes. Elsewhere every other chain starts at
+// Where domain walls are rare, a random start would freeze into stripes. Elsewhere every other chain starts at
 // random, so that the chains close in on the answer from both sides.
 Start start_of(const System& system, i64 chain) {
-  if (chain % 2 == 1 && !is_ordered(system)) return {.is_random = true};
+  if (chain % 2 == 1 && wall_density(system) * double(system.lattice.longest_side()) > 1) return {.is_random = true};
   if (system.beta < 0) return {.is_up = {chain / 2 % 2 == 0, chain / 2 % 2 == 1}};
   return {.is_up = {system.field >= 0, system.field >= 0}};
 }

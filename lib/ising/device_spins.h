@@ -22,10 +22,7 @@ template <class Device>
 class DeviceSpins final : public Spins {
  public:
   explicit DeviceSpins(SpinsPlan plan)
-      : plan_(std::move(plan)),
-        geometry_(*plan_.geometry),
-        batches_(i64(plan_.keys.size())),
-        scene_{plan_.rule} {
+      : plan_(std::move(plan)), geometry_(*plan_.geometry), batches_(i64(plan_.keys.size())), scene_{plan_.rule} {
     const Borders& borders = geometry_.borders;
     scene_.stencils = geometry_.stencils;
     scene_.noise_stencils = geometry_.noise_stencils;
@@ -44,8 +41,7 @@ class DeviceSpins final : public Spins {
     scene_.masks = {upload(geometry_.sites.masks[0]), upload(geometry_.sites.masks[1])};
     paints_ = allocate<Repaint>(batches_);
     tallies_ = allocate<Tally>(kTallySlots * chains());
-    for (const FaceCopy& copy : borders.copies)
-      largest_face_ = std::max(largest_face_, copy.count[0] * copy.count[1]);
+    for (const FaceCopy& copy : borders.copies) largest_face_ = std::max(largest_face_, copy.count[0] * copy.count[1]);
   }
 
   void randomise(const Team& /*team*/) override { launch(RandomiseTask{scene_.strips, fair_odds()}); }
@@ -92,12 +88,8 @@ class DeviceSpins final : public Spins {
   struct Crew {
     DeviceSpins& spins;
 
-    void draw_leaves(i64 step, int colour) {
-      spins.launch(LeavesTask{spins.scene_.noise_strip_count, step, colour});
-    }
-    void copy(Range copies, bool with_leaves) {
-      spins.launch(CopyTask{copies, with_leaves, spins.largest_face_});
-    }
+    void draw_leaves(i64 step, int colour) { spins.launch(LeavesTask{spins.scene_.noise_strip_count, step, colour}); }
+    void copy(Range copies, bool with_leaves) { spins.launch(CopyTask{copies, with_leaves, spins.largest_face_}); }
 
     void update(i64 step, int colour) {
       spins.plan_.update_around_halos(
@@ -128,8 +120,7 @@ class DeviceSpins final : public Spins {
 
   template <class Value>
   Value* allocate(i64 count) {
-    return static_cast<Value*>(
-        memory_.emplace_back(Device::allocate(std::max<i64>(count, 1) * sizeof(Value))).get());
+    return static_cast<Value*>(memory_.emplace_back(Device::allocate(std::max<i64>(count, 1) * sizeof(Value))).get());
   }
 
   template <class Value>

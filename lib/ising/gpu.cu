@@ -41,9 +41,7 @@ struct Cuda {
     return owner;
   }
 
-  static void copy(void* to, const void* from, size_t bytes) {
-    check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
-  }
+  static void copy(void* to, const void* from, size_t bytes) { check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault)); }
   static void clear(void* to, size_t bytes) { check(cudaMemsetAsync(to, 0, bytes)); }
   static void finish() { check(cudaDeviceSynchronize()); }
 
@@ -84,8 +82,7 @@ void select_gpu(int rank_on_host) {
   if (status == cudaSuccess) status = cudaSetDevice(rank_on_host % cards);
   cudaFuncAttributes kernel{};
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&kernel, run_items<CopyTask>);
-  if (status != cudaSuccess)
-    throw UsageError("--device gpu: no usable GPU (" + reason(status) + "); use --device cpu");
+  if (status != cudaSuccess) throw UsageError("--device gpu: no usable GPU (" + reason(status) + "); use --device cpu");
 }
 
 void require_gpu_memory(double bytes) {
@@ -93,15 +90,12 @@ void require_gpu_memory(double bytes) {
   size_t total = 0;
   check(cudaMemGetInfo(&free, &total));
   if (bytes > double(free)) {
-    throw UsageError(
-        "--device gpu: the chains need another " + format_bytes(bytes) + " of GPU memory, but " +
-        format_bytes(double(free)) +
-        " is free; use a smaller --size, fewer --chains, more ranks with a GPU each, or --device cpu");
+    throw UsageError("--device gpu: the chains need another " + format_bytes(bytes) + " of GPU memory, but " +
+                     format_bytes(double(free)) +
+                     " is free; use a smaller --size, fewer --chains, more ranks with a GPU each, or --device cpu");
   }
 }
 
-std::unique_ptr<Spins> make_gpu_spins(SpinsPlan plan) {
-  return std::make_unique<DeviceSpins<Cuda>>(std::move(plan));
-}
+std::unique_ptr<Spins> make_gpu_spins(SpinsPlan plan) { return std::make_unique<DeviceSpins<Cuda>>(std::move(plan)); }
 
 }  // namespace ergodic::ising

@@ -103,8 +103,8 @@ struct UpdateTask {
   ERGODIC_INLINE i64 items() const { return strips.size() * kStripLanes; }
   ERGODIC_INLINE void operator()(const Scene& scene, i64 batch, u64 item) const {
     one_lane::update_lanes<kDimension, kKind>(scene.buffer(batch), scene.stencils[colour], scene.rule,
-                                              scene.keys[batch].step, step,
-                                              strips.first + i64(item / kStripLanes), int(item % kStripLanes));
+                                              scene.keys[batch].step, step, strips.first + i64(item / kStripLanes),
+                                              int(item % kStripLanes));
   }
 };
 
@@ -140,9 +140,7 @@ struct BlockCrew {
   ERGODIC_INLINE void draw_leaves(i64 step, int colour) const {
     run(LeavesTask{scene.noise_strip_count, step, colour});
   }
-  ERGODIC_INLINE void copy(Range copies, bool with_leaves) const {
-    run(CopyTask{copies, with_leaves, threads});
-  }
+  ERGODIC_INLINE void copy(Range copies, bool with_leaves) const { run(CopyTask{copies, with_leaves, threads}); }
   ERGODIC_INLINE void update(i64 step, int colour) const {
     run(UpdateTask<kDimension, kKind>{scene.strips, step, colour});
   }

@@ -19,8 +19,7 @@ constexpr size_t kMostPoints = 10'000;
 constexpr double kLargestParameter = 1e30;
 
 double bounded(double value) {
-  if (!(std::abs(value) <= kLargestParameter))
-    refuse("{} is too large; the limit is {}", value, kLargestParameter);
+  if (!(std::abs(value) <= kLargestParameter)) refuse("{} is too large; the limit is {}", value, kLargestParameter);
   return value;
 }
 
@@ -59,9 +58,8 @@ class IsingPoint final : public Point {
       if (update != "single-site")
         choices_["packing"] = choose_packing(lattice, context.chains).name(lattice.dimension());
     }
-    const std::map<std::string, Update> updates = {{"heat-bath", Update::kHeatBath},
-                                                   {"metropolis", Update::kMetropolis},
-                                                   {"single-site", Update::kSingleSite}};
+    const std::map<std::string, Update> updates = {
+        {"heat-bath", Update::kHeatBath}, {"metropolis", Update::kMetropolis}, {"single-site", Update::kSingleSite}};
     update_ = updates.at(choices_.at("update"));
     if (update_ != Update::kSingleSite) {
       layout_.emplace(lattice, Packing::parse(choices_.at("packing").get<std::string>(), lattice.dimension()));
@@ -133,8 +131,7 @@ void IsingModel::declare(Options& options) {
                   [](std::string_view text) { return bounded(parse_finite(text)); });
   options.setting({"update", "NAME", "auto (default), heat-bath, metropolis or single-site"}, update_,
                   one_of({"auto", "heat-bath", "metropolis", "single-site"}));
-  options.option({"device", "NAME", "cpu (default) or gpu; both give the same draws"}, device_,
-                 one_of({"cpu", "gpu"}));
+  options.option({"device", "NAME", "cpu (default) or gpu; both give the same draws"}, device_, one_of({"cpu", "gpu"}));
 }
 
 std::vector<std::string> IsingModel::variables() const { return {kVariables.begin(), kVariables.end()}; }
@@ -148,8 +145,8 @@ size_t IsingModel::points() const {
 std::unique_ptr<Point> IsingModel::make_point(const PointContext& context) const {
   const auto point = size_t(context.seed.point);
   const auto lattice = Lattice::parse(sizes_[point / betas_.size()], boundary_ == "periodic");
-  return std::make_unique<IsingPoint>(System{lattice, betas_[point % betas_.size()], field_}, update_,
-                                      device_ == "gpu", context);
+  return std::make_unique<IsingPoint>(System{lattice, betas_[point % betas_.size()], field_}, update_, device_ == "gpu",
+                                      context);
 }
 
 }  // namespace ergodic::ising

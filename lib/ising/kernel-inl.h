@@ -54,8 +54,8 @@ ERGODIC_INLINE Word new_spins(Word spins, std::array<Word, 2 * size_t{kDimension
 
 /// Updates the words of a strip that belong to the lanes from `lane` on.
 template <int kDimension, Rule::Kind kKind>
-ERGODIC_INLINE void update_lanes(u32* buffer, const Stencil& stencil, const Rule& rule, Key key, i64 step,
-                                 i64 strip, int lane) {
+ERGODIC_INLINE void update_lanes(u32* buffer, const Stencil& stencil, const Rule& rule, Key key, i64 step, i64 strip,
+                                 int lane) {
   Stream stream(key, step, stencil.first_place + strip * kStripLanes + lane);
   const i64 first = strip * kStripWords;
   const int words = int(stencil.end - first < kStripWords ? stencil.end - first : kStripWords);
@@ -73,8 +73,8 @@ ERGODIC_INLINE void update_lanes(u32* buffer, const Stencil& stencil, const Rule
 }
 
 /// Fills the same lanes of a strip with independent bits. Word i is `buffer[stencil.self + i]`.
-ERGODIC_INLINE void randomise_lanes(u32* buffer, const Stencil& stencil, const Odds& odds, Key key, i64 step,
-                                    i64 strip, int lane) {
+ERGODIC_INLINE void randomise_lanes(u32* buffer, const Stencil& stencil, const Odds& odds, Key key, i64 step, i64 strip,
+                                    int lane) {
   Stream stream(key, step, stencil.first_place + strip * kStripLanes + lane);
   const i64 first = strip * kStripWords;
   const i64 last = stencil.end - first < kStripWords ? stencil.end : first + kStripWords;
@@ -95,6 +95,7 @@ ERGODIC_INLINE void copy_word(u32* buffer, const u32* noise, const FaceCopy& cop
 /// Counts of set bits for each of the four bytes of a lane, in 16-bit fields.
 class ByteCounts {
  public:
+  // g++ would compile an implicit constructor without the instruction set of the Word.
   ERGODIC_INLINE ByteCounts() : even_(0U), odd_(0U) {}
 
   ERGODIC_INLINE void add(Word per_byte) {
@@ -109,7 +110,7 @@ class ByteCounts {
   }
 
  private:
-  Word even_, odd_;
+  Word even_, odd_;  // NOLINT(modernize-use-default-member-init)
 };
 
 /// What `count_piece` reads, and how: every `stride`th word from word `first` of a piece on.

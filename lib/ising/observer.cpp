@@ -14,8 +14,7 @@ Observer::Observer(const System& system, const Seed& seed, Range chains)
 bool Observer::record(i64 chain, i64 step, Tally tally, const DrawBlock& draws, i64 draw) const {
   const i64 before = 2 * tally.up_spins - sites_;
   Random random(keys_[chain], step);
-  const bool flips =
-      flips_spins() ? random.bernoulli(logistic(-2 * beta_ * field_ * double(before))) : random.coin();
+  const bool flips = flips_spins() ? random.bernoulli(logistic(-2 * beta_ * field_ * double(before))) : random.coin();
   const auto total = double(before - 2 * before * i64(flips));
   const auto sites = double(sites_);
   draws.series(chain, 0)[draw] = (double(2 * tally.unequal_bonds - bonds_) - field_ * total) / sites;

@@ -90,13 +90,11 @@ Tally SingleSiteChain::count() const {
 }
 
 void SingleSiteChain::sample(const Stretch& stretch, const Team& /*team*/, const DrawBlock& draws) {
-  constexpr std::array kSweeps = {&SingleSiteChain::sweep<1>, &SingleSiteChain::sweep<2>,
-                                  &SingleSiteChain::sweep<3>};
+  constexpr std::array kSweeps = {&SingleSiteChain::sweep<1>, &SingleSiteChain::sweep<2>, &SingleSiteChain::sweep<3>};
   Tally tally = count();
   stretch.walk(
       [&](Range steps) {
-        for (i64 step = steps.first; step < steps.last; ++step)
-          (this->*kSweeps[lattice_.dimension() - 1])(step, tally);
+        for (i64 step = steps.first; step < steps.last; ++step) (this->*kSweeps[lattice_.dimension() - 1])(step, tally);
       },
       [&](i64 draw) {
         if (!observer_.record(0, stretch.step_of(draw), tally, draws, draw) || !observer_.flips_spins()) return;

@@ -35,8 +35,7 @@ class SingleSiteChain final : public Chains {
   Key step_key_;
   Observer observer_;
   Range bytes_;
-  std::array<std::array<Probability, 13>, 2>
-      acceptance_{};  // by whether the spin is up, and its neighbours' sum + 6
+  std::array<std::array<Probability, 13>, 2> acceptance_{};  // by whether the spin is up, and its neighbours' sum + 6
   std::vector<std::int8_t> spins_;
 };
 

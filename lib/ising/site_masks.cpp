@@ -17,8 +17,7 @@ void append_masks(const Layout& layout, Range block, std::array<std::vector<u32>
   std::array<i64, 3> last_cell{};
   for (int a = 0; a < 3; ++a) {
     cells[a] = a + 1 == layout.dimension ? block : Range{0, axes[a].cells};
-    bits[a] = {layout.slab_bits(axes[a], {0, axes[a].slabs}),
-               layout.slab_bits(axes[a], {0, axes[a].slabs - 1})};
+    bits[a] = {layout.slab_bits(axes[a], {0, axes[a].slabs}), layout.slab_bits(axes[a], {0, axes[a].slabs - 1})};
     last_cell[a] = axes[a].last_cell();
   }
   const int slabs = axes[0].slabs * axes[1].slabs * axes[2].slabs;

@@ -1,6 +1,6 @@
 #include "lib/ising/system.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -26,8 +26,7 @@ Lattice Lattice::parse(std::string_view size, bool periodic) {
     sites *= double(lattice.sides.back());
   }
   if (lattice.dimension() > 3) refuse("'{}' has {} sides; a lattice has 1 to 3", size, lattice.dimension());
-  if (sites > kMostSites)
-    refuse("'{}' has {:g} sites, beyond any memory; the limit is {:g}", size, sites, kMostSites);
+  if (sites > kMostSites) refuse("'{}' has {:g} sites, beyond any memory; the limit is {:g}", size, sites, kMostSites);
   return lattice;
 }
 

@@ -38,9 +38,8 @@ int choose_threads(const World& world, std::optional<i64> asked) {
   if (std::getenv("OMP_NUM_THREADS") != nullptr) threads = omp_get_max_threads();
   if (asked) threads = int(*asked);
   if (threads > cores && world.is_root()) {
-    remark(
-        "{} threads share {} {}. If a launcher pinned this rank, use 'mpirun --bind-to none' or 'srun -c {}'",
-        threads, cores, cores == 1 ? "core" : "cores", threads);
+    remark("{} threads share {} {}. If a launcher pinned this rank, use 'mpirun --bind-to none' or 'srun -c {}'",
+           threads, cores, cores == 1 ? "core" : "cores", threads);
   }
   return threads;
 }

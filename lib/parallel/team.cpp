@@ -20,8 +20,7 @@ void run_on_teams(std::span<const Job> jobs, int threads, int team_size) {
   std::vector<Team::Meeting> meetings(threads);
   std::atomic<size_t> next_job = 0;
   std::exception_ptr error;
-  const int wanted = int(std::min(i64{threads}, i64(jobs.size()) * team_size));
-#pragma omp parallel num_threads(wanted)
+#pragma omp parallel num_threads(int(std::min(i64{threads}, i64(jobs.size()) * team_size)))
   {
     const int size = std::min(team_size, omp_get_num_threads());
     const int teams = omp_get_num_threads() / size;
@@ -82,8 +81,7 @@ void run_jobs(std::vector<Job> jobs, int threads) {
   auto alone = free;
   while (alone != jobs.end()) {
     // The costliest jobs get teams when they are too few, or too odd a number, to keep all threads busy.
-    const auto lighter =
-        std::find_if(alone, jobs.end(), [&](const Job& job) { return job.cost < alone->cost / 2; });
+    const auto lighter = std::find_if(alone, jobs.end(), [&](const Job& job) { return job.cost < alone->cost / 2; });
     const int size = best_team_size(*alone, lighter - alone, threads);
     if (size == 1) break;
     run_on_teams({alone, lighter}, threads, size);

@@ -69,9 +69,8 @@ std::vector<std::byte> Group::gather_everywhere(std::span<const std::byte> mine)
 }
 
 void Group::send(int to, std::span<const std::byte> bytes) const {
-  in_messages(bytes, [&](const void* data, int count) {
-    MPI_Send(data, count, MPI_BYTE, to, 0, communicator_->handle);
-  });
+  in_messages(bytes,
+              [&](const void* data, int count) { MPI_Send(data, count, MPI_BYTE, to, 0, communicator_->handle); });
 }
 
 void Group::receive(int from, std::span<std::byte> bytes) const {

@@ -9,8 +9,7 @@ ERGODIC_INLINE Word lowest_bit(Word word) { return word & (Word(0U) - word); }
 /// positions make their first kLevels tosses together. The few that last take turns, a whole word each. What
 /// this takes from the stream never depends on the masks.
 template <size_t kMasks, class Source>
-ERGODIC_INLINE Word bernoulli(Source& stream, const std::array<Word, kMasks>& masks, const Odds* odds,
-                              Word& coins) {
+ERGODIC_INLINE Word bernoulli(Source& stream, const std::array<Word, kMasks>& masks, const Odds* odds, Word& coins) {
   std::array<Word, kLevels> lasting{};
   lasting[0] = coins = stream.next();
   ERGODIC_UNROLL

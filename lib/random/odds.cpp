@@ -6,9 +6,7 @@
 
 namespace ergodic {
 
-Probability to_probability(double value) {
-  return value >= 1 ? ~Probability{0} : Probability(std::ldexp(value, 64));
-}
+Probability to_probability(double value) { return value >= 1 ? ~Probability{0} : Probability(std::ldexp(value, 64)); }
 
 Probability logistic(double x) {
   const Probability smaller = to_probability(1 / (1 + reproducible::exp(std::abs(x))));

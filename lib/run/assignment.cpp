@@ -59,8 +59,7 @@ std::vector<Share> assign(const std::vector<Workload>& points, int ranks) {
     for (const Workload& other : points) rivals += other.batch_time > work.batch_time / 2 ? other.batches : 0;
     dealer.deal(point, work, rivals < ranks ? best_group_size(rivals, work.most_ranks, ranks) : 1);
   }
-  std::ranges::sort(dealer.shares, {},
-                    [](const Share& share) { return std::tuple(share.point, share.batches.first); });
+  std::ranges::sort(dealer.shares, {}, [](const Share& share) { return std::tuple(share.point, share.batches.first); });
   return dealer.shares;
 }
 

@@ -37,8 +37,7 @@ class DeferredError {
 void send_range(const World& world, Range range) { world.send(0, std::as_bytes(std::span(&range, 1))); }
 
 /// Serves the ranges that each other rank announces, up to its empty one.
-void serve_ranges(const World& world,
-                  const std::function<void(int rank, i64 offset, std::span<std::byte>)>& serve) {
+void serve_ranges(const World& world, const std::function<void(int rank, i64 offset, std::span<std::byte>)>& serve) {
   std::vector<std::byte> bytes;
   for (int rank = 1; rank < world.size(); ++rank) {
     for (;;) {
@@ -84,8 +83,7 @@ Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& poin
   shares_ = assign(workloads, world.size());
   check_memory(reserved_bytes);
   for (size_t point = 0; point < points.size(); ++point) {
-    state_offsets_.push_back(state_bytes() +
-                             round_up(workloads[point].batches * divisions_[point].state_bytes, 8));
+    state_offsets_.push_back(state_bytes() + round_up(workloads[point].batches * divisions_[point].state_bytes, 8));
   }
 
   for (const Share& share : shares_) {
@@ -96,14 +94,12 @@ Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& poin
       if (!holds(share)) continue;
       const Division& division = divisions_[share.point];
       const i64 batches = division.joins_batches ? share.batches.size() : 1;
-      const Job job{
-          .cost = division.step_time * double(batches),
-          .most_threads = int(std::clamp<i64>(division.most_threads / share.ranks.size(), 1, threads)),
-          .needs_main_thread = share.ranks.size() > 1 || division.joins_batches};
+      const Job job{.cost = division.step_time * double(batches),
+                    .most_threads = int(std::clamp<i64>(division.most_threads / share.ranks.size(), 1, threads)),
+                    .needs_main_thread = share.ranks.size() > 1 || division.joins_batches};
       for (i64 batch = share.batches.first; batch < share.batches.last; batch += batches) {
         const Range some = chains_of(share.point, {batch, batch + batches});
-        units_.push_back(
-            {share.point, some, job, points[share.point]->make_chains(some, world.subgroup(share.ranks))});
+        units_.push_back({share.point, some, job, points[share.point]->make_chains(some, world.subgroup(share.ranks))});
       }
     }
   });
@@ -118,8 +114,7 @@ void Ensemble::check_memory(double reserved_bytes) const {
   double for_chains = 0;
   for (const Share& share : shares_) {
     if (!holds(share)) continue;
-    for_chains +=
-        divisions_[share.point].memory_bytes * double(share.batches.size()) / double(share.ranks.size());
+    for_chains += divisions_[share.point].memory_bytes * double(share.batches.size()) / double(share.ranks.size());
   }
   const std::array mine = {for_chains, world_.is_root() ? reserved_bytes : 0};
   std::array on_host = {i64(mine[0] / 1024), i64(mine[1] / 1024)};
@@ -189,8 +184,7 @@ void Ensemble::sample(const std::vector<Stretch>& stretches, const Keep& keep) {
   for (const Share& share : shares_) {
     const auto leader = int(share.ranks.first);
     if (leader == 0 || !(world_.is_root() || world_.rank() == leader)) continue;
-    const auto bytes =
-        std::as_writable_bytes(block_of(share.point, chains_of(share.point, share.batches)).all());
+    const auto bytes = std::as_writable_bytes(block_of(share.point, chains_of(share.point, share.batches)).all());
     world_.is_root() ? world_.receive(leader, bytes) : world_.send(0, bytes);
   }
   world_.on_root([&] {

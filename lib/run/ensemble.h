@@ -17,8 +17,8 @@ class Ensemble {
   using ReadState = std::function<void(i64 offset, std::span<std::byte>)>;
 
   /// Refuses if the chains, and `reserved_bytes` more on rank 0, do not fit in memory.
-  Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, i64 chains, i64 variables,
-           int threads, double reserved_bytes);
+  Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, i64 chains, i64 variables, int threads,
+           double reserved_bytes);
 
   i64 state_bytes() const { return state_offsets_.back(); }
 

@@ -52,21 +52,19 @@ void Plan::declare(Options& options) {
   options.flag("resume", "continue or extend the run file, or start it if it is missing", resume);
   options.flag("overwrite", "replace the run file", overwrite);
   options.instead_of("resume");
-  options.option(
-      {"target-error", "NAME=X", "run until that standard error is at most X; --draws is then the cap"}, target,
-      parse_target);
+  options.option({"target-error", "NAME=X", "run until that standard error is at most X; --draws is then the cap"},
+                 target, parse_target);
   options.option({"max-time", "T", "commit and stop after 90s, 20m or 4h, with exit status 75"}, max_time,
                  parse_duration);
-  options.option({"checkpoint-every", "T", "default: 5 s, or longer so that it costs at most 1%"},
-                 checkpoint_every, parse_duration);
+  options.option({"checkpoint-every", "T", "default: 5 s, or longer so that it costs at most 1%"}, checkpoint_every,
+                 parse_duration);
   options.allow_config();
 }
 
 i64 Plan::draw_limit() const { return draws.value_or(target ? kMostDrawsForTarget / chains : kDefaultDraws); }
 
 Json Plan::limits() const {
-  return {{"draws", draws},
-          {"target-error", target ? Json{{"name", target->name}, {"error", target->error}} : Json()}};
+  return {{"draws", draws}, {"target-error", target ? Json{{"name", target->name}, {"error", target->error}} : Json()}};
 }
 
 void Plan::inherit(u64 stored_seed, const Json& stored_limits) {

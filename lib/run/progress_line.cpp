@@ -20,8 +20,7 @@ std::string describe(const RunData& run) {
 
 }  // namespace
 
-ProgressLine::ProgressLine()
-    : on_terminal_(isatty(STDERR_FILENO) != 0), next_line_(on_terminal_ ? kQuietSeconds : 2) {}
+ProgressLine::ProgressLine() : on_terminal_(isatty(STDERR_FILENO) != 0), next_line_(on_terminal_ ? kQuietSeconds : 2) {}
 
 void ProgressLine::advance(const RunData& run, double updates, double work, std::optional<double> work_left) {
   updates_ += updates;
@@ -50,8 +49,7 @@ void ProgressLine::finish() {
   erase();
   const double seconds = stopwatch_.seconds();
   if (seconds < kQuietSeconds) return;
-  remark("{:.3g} updates in {}, {:.4g} updates/ns{}", updates_, format_duration(seconds),
-         updates_ / seconds / 1e9,
+  remark("{:.3g} updates in {}, {:.4g} updates/ns{}", updates_, format_duration(seconds), updates_ / seconds / 1e9,
          commits_ > 0 ? fmt::format("; commits: {} in {:.3f} s", commits_, commit_seconds_) : "");
 }
 

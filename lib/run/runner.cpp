@@ -24,8 +24,7 @@ enum Verdict : i64 { kGoOn, kCommit, kFinished, kOutOfTime, kOutOfMemory };
 /// What draws that go to no file need, if every chain has so many.
 double bytes_in_memory(const Setup& setup, i64 draws) {
   const auto series = double(setup.info.variables.size() * setup.info.points());
-  return setup.plan.output ? 0
-                           : double(setup.info.chains) * double(draws) * (8 * series + kAnalysisBytesPerDraw);
+  return setup.plan.output ? 0 : double(setup.info.chains) * double(draws) * (8 * series + kAnalysisBytesPerDraw);
 }
 
 i64 certain_draws(const Plan& plan) { return plan.target || plan.max_time ? 0 : plan.draw_limit(); }
@@ -39,6 +38,7 @@ class Runner {
                   choose_threads(world, setup.plan.threads), bytes_in_memory(setup, certain_draws(setup.plan))),
         writer_(setup.writer.get()),
         commit_seconds_(double(ensemble_.state_bytes()) / 2e8) {
+    const auto committed = writer_ != nullptr ? writer_->progress : std::vector<Progress>();
     world_.on_root([&] { open_store(warmup, stop); });
     if (setup.has_state) {
       ensemble_.load([&](i64 offset, std::span<std::byte> bytes) { writer_->read_state(offset, bytes); });
@@ -46,7 +46,8 @@ class Runner {
         writer_->read_state(ensemble_.state_bytes(), schedule_->memory());
         schedule_->review();
       });
-      commit();  // so that the file shows its new limits at once
+      // The file shows new limits at once.
+      if (world_.max(i64(world_.is_root() && store_->progress != committed)) != 0) commit();
     } else {
       ensemble_.start();
     }
@@ -110,9 +111,7 @@ class Runner {
 
   double seconds_left() const { return setup_.plan.max_time.value_or(1e300) - since_start_.seconds(); }
 
-  double commit_interval() const {
-    return setup_.plan.checkpoint_every.value_or(std::max(5.0, 100 * commit_seconds_));
-  }
+  double commit_interval() const { return setup_.plan.checkpoint_every.value_or(std::max(5.0, 100 * commit_seconds_)); }
 
   void commit() {
     const Stopwatch stopwatch;

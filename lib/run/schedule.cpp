@@ -22,8 +22,7 @@ void Schedule::review(size_t point) {
   Progress& progress = store_.progress[point];
   const bool at_check =
       stop_ != nullptr && progress.draws > 0 && stop_->next_check(progress.draws - 1) == progress.draws;
-  progress.finished =
-      progress.draws >= progress.target_draws || (at_check && stop_->is_met(store_, point)) ? 1 : 0;
+  progress.finished = progress.draws >= progress.target_draws || (at_check && stop_->is_met(store_, point)) ? 1 : 0;
 }
 
 void Schedule::review() {
@@ -61,8 +60,7 @@ std::vector<Stretch> Schedule::next(double time) const {
     const Progress& progress = store_.progress[point];
     const i64 thin = paces_[point].thin;
     const i64 steps = std::min(i64(std::ceil(draws * double(thin))), next_decision(point) - progress.step);
-    stretches.push_back(
-        {{progress.step, progress.step + steps}, thin, std::max<i64>(progress.warmup, 0) % thin});
+    stretches.push_back({{progress.step, progress.step + steps}, thin, std::max<i64>(progress.warmup, 0) % thin});
   }
   return stretches;
 }
@@ -98,8 +96,7 @@ double Schedule::time_left() const {
     const Progress& progress = store_.progress[point];
     if (progress.finished != 0) continue;
     const i64 warmup = progress.warmup == Progress::kUndecided ? next_decision(point) : progress.warmup;
-    time +=
-        paces_[point].step_time * double(warmup + paces_[point].thin * progress.target_draws - progress.step);
+    time += paces_[point].step_time * double(warmup + paces_[point].thin * progress.target_draws - progress.step);
   }
   return time;
 }

@@ -1,6 +1,6 @@
 #include "lib/run/setup.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <random>
@@ -28,14 +28,13 @@ std::string as_typed(const Json& value) {
 
 void check_resumable(const std::string& file, const RunInfo& stored, const std::string& model, const Plan& plan,
                      const Json& settings) {
-  if (stored.model != model)
-    refuse("cannot resume '{}': it is a run of '{}', not of '{}'", file, stored.model, model);
+  if (stored.model != model) refuse("cannot resume '{}': it is a run of '{}', not of '{}'", file, stored.model, model);
   const auto compare = [&](const std::string& name, const Json& was, const Json& is) {
     // Naming what `auto` came to is no change.
     const auto was_chosen = [&](const Json& choices) { return choices.contains(name) && choices[name] == is; };
     if (was == is || std::ranges::all_of(stored.choices, was_chosen)) return;
-    refuse("cannot resume '{}': it was made with --{} {}, but this command has --{} {}", file, name,
-           as_typed(was), name, as_typed(is));
+    refuse("cannot resume '{}': it was made with --{} {}, but this command has --{} {}", file, name, as_typed(was),
+           name, as_typed(is));
   };
   for (const auto& [name, value] : settings.items()) compare(name, stored.settings.value(name, Json()), value);
   compare("seed", stored.seed, plan.seed.value_or(stored.seed));
@@ -49,25 +48,22 @@ Json open_output(Setup& setup, const Json& settings) {
   }
   if (plan.output) setup.writer = std::make_unique<RunWriter>(*plan.output);
   if (!plan.output || plan.overwrite || !setup.writer->file_exists()) return {{"seed", fresh_seed()}};
-  if (!plan.resume)
-    refuse("'{}' exists; use --resume to continue it, or --overwrite to replace it", *plan.output);
+  if (!plan.resume) refuse("'{}' exists; use --resume to continue it, or --overwrite to replace it", *plan.output);
 
   setup.writer->open_to_resume();
   const RunInfo& stored = setup.writer->info;
   check_resumable(*plan.output, stored, setup.info.model, plan, settings);
   setup.progress = setup.writer->progress;
-  return {
-      {"seed", stored.seed},
-      {"settings", stored.settings},
-      {"limits", stored.limits},
-      {"choices", stored.choices},
-      {"has_state", std::ranges::any_of(setup.progress, [](const Progress& point) { return point.step > 0; })}};
+  return {{"seed", stored.seed},
+          {"settings", stored.settings},
+          {"limits", stored.limits},
+          {"choices", stored.choices},
+          {"has_state", std::ranges::any_of(setup.progress, [](const Progress& point) { return point.step > 0; })}};
 }
 
 }  // namespace
 
-Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings)
-    : plan(std::move(asked)) {
+Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings) : plan(std::move(asked)) {
   info.model = model.name();
   std::string message;
   world.on_root([&] { message = open_output(*this, settings).dump(); });
@@ -85,8 +81,8 @@ Setup::Setup(const World& world, const Model& model, Plan asked, const Json& set
     progress.resize(model.points(), {.warmup = plan.warmup.value_or(Progress::kUndecided)});
     for (size_t index = 0; index < model.points(); ++index) {
       Json choices = stored.contains("choices") ? stored["choices"].at(index) : Json();
-      const auto& point = points.emplace_back(
-          model.make_point({{info.seed, i64(index)}, plan.chains, choices, world.host().rank()}));
+      const auto& point =
+          points.emplace_back(model.make_point({{info.seed, i64(index)}, plan.chains, choices, world.host().rank()}));
       if (choices.is_null()) {
         choices = point->choices();
         choices["thin"] = plan.thin.value_or(point->default_thin());

@@ -1,5 +1,5 @@
 // Error bars over many seeds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -46,8 +46,8 @@ double correlation_score(std::span<const double> x, std::span<const double> y) {
 TEST(Independence, OfChainsInAWordAndOfNeighbouringSeedsAndPoints) {
   std::vector<Draws> all;
   for (const int seed : {1, 2}) {
-    const auto run = testing::run_ising(fmt::format(
-        "--size 6x6,6x6 --boundary free --beta 0.3 --chains 40 --draws 2000 --thin 20 --seed {}", seed));
+    const auto run = testing::run_ising(
+        fmt::format("--size 6x6,6x6 --boundary free --beta 0.3 --chains 40 --draws 2000 --thin 20 --seed {}", seed));
     for (size_t point = 0; point < 2; ++point) all.push_back(run->read(point, 0));
   }
   std::vector<double> scores;

@@ -21,8 +21,7 @@ i64 warmup_of(Offset offset) {
   std::vector<double> memory(rule.memory_size(8, 1));
   std::vector<double> values(8);
   for (i64 draw = 0;; ++draw) {
-    for (i64 chain = 0; chain < 8; ++chain)
-      values[chain] = noise.chain(chain)[draw] + offset(chain, double(draw));
+    for (i64 chain = 0; chain < 8; ++chain) values[chain] = noise.chain(chain)[draw] + offset(chain, double(draw));
     rule.observe(memory, draw, {values.data(), 8, 1, 1});
     if (draw + 1 == rule.next_check(draw) && rule.is_over(memory, draw + 1, 1)) return draw + 1;
   }
@@ -60,8 +59,7 @@ void expect_void(const std::string& options, const std::string& name, const std:
 TEST(Reliability, RunsThatCannotBeJudgedAreVoid) {
   expect_void("--size 8x8 --draws 1", "binder", "too-few-draws");
   expect_void("--size 8x8 --draws 30", "energy", "too-few-draws");
-  expect_void("--size 128x128 --beta 0.44 --warmup 0 --thin 1 --draws 1000", "abs_magnetization",
-              "not-converged");
+  expect_void("--size 128x128 --beta 0.44 --warmup 0 --thin 1 --draws 1000", "abs_magnetization", "not-converged");
   expect_void("--size 8x8 --beta 50", "energy", "too-few-draws");
   expect_void("--size 8x8 --beta 50", "specific_heat", "too-few-draws");
 }
@@ -70,6 +68,12 @@ TEST(Reliability, RareEventsThatWereMissedVoidWhatRestsOnThem) {
   expect_void("--size 4x4 --beta 1.5 --field 0.01 --draws 1000", "specific_heat", "too-few-draws");
   expect_void("--size 4x4 --beta 2 --field 0.0001", "energy", "too-few-draws");
   expect_void("--size 64x64 --beta 0.8 --field 0.0018", "magnetization", "too-few-draws");
+}
+
+TEST(Reliability, DomainWallsThatWereMissedVoidWhatTheyWouldShift) {
+  expect_void("--size 4x400 --beta 1 --draws 5000", "energy", "too-few-draws");
+  expect_void("--size 4x400 --beta -1 --draws 5000", "specific_heat", "too-few-draws");
+  expect_void("--size 2x2x5 --boundary free --beta 1 --draws 5000", "susceptibility", "too-few-draws");
 }
 
 TEST(Reliability, ALatticeThatCouldFreezeIntoStripesDoesNot) {

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import resource
@@ -36,17 +37,20 @@ def test_the_file_describes_itself():
         assert json.loads(file.attrs["settings"])["size"] == ["12x11"]
 
 
-def test_a_file_of_format_1_opens_and_resumes():
-    """It was stopped at its 40th draw, and knows the draws that must follow."""
-    for name in "format-1.h5", "format-1-single-site.h5":
-        shutil.copy(ROOT / "tests/data" / name, name)
-    expected = json.loads((ROOT / "tests/data/format-1.json").read_text())
-    for name, case in expected.items():
-        before = draws(name)
-        assert committed(name) == 40
-        after = result(f"ising {case['options']} --draws 100 --output {name} --resume")
-        assert np.array_equal(draws(name)[..., :40], before)
-        assert [point["variables"]["energy"]["mean"] for point in after["points"]] == pytest.approx(case["energies"], rel=1e-13)
+FORMAT_1 = json.loads((ROOT / "tests/data/format-1.json").read_text())
+
+
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_a_file_of_format_1_opens_and_resumes(name):
+    """The digest is that of the draws that the version that wrote the file went on to make."""
+    case = FORMAT_1[name]
+    shutil.copy(ROOT / "tests/data" / name, name)
+    length = case["draws"]
+    before = draws(name)[..., :length]
+    assert committed(name) == result(f"analyze {name}")["points"][-1]["draws"] == length
+    run(f"ising {case['options']} --draws 100 --output {name} --resume")
+    assert np.array_equal(draws(name)[..., :length], before)
+    assert hashlib.sha256(draws(name).tobytes()).hexdigest() == case["digest"]
 
 
 @pytest.mark.parametrize("dataset", ["state", "draws"])

@@ -1,6 +1,6 @@
 // Checks that need no statistics: the layout against plain coordinates, and every way to run against every
 // other.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -45,8 +45,7 @@ std::vector<Shape> random_shapes(int count) {
 
 /// A batch with random words, seen through plain coordinates.
 struct RandomBatch {
-  explicit RandomBatch(const Shape& shape)
-      : shape(shape), geometry(Layout(shape.lattice, shape.packing), 0, 1) {
+  explicit RandomBatch(const Shape& shape) : shape(shape), geometry(Layout(shape.lattice, shape.packing), 0, 1) {
     std::mt19937 random(2);  // NOLINT(cert-*)
     buffer.resize(geometry.storage.size);
     for (u32& word : buffer) word = u32(random());
@@ -55,8 +54,7 @@ struct RandomBatch {
   }
 
   void copy(Range copies, bool /*with_leaves*/) {
-    copy_faces(buffer.data(), nullptr, std::span(geometry.borders.copies).subspan(copies.first, copies.size()),
-               Team());
+    copy_faces(buffer.data(), nullptr, std::span(geometry.borders.copies).subspan(copies.first, copies.size()), Team());
   }
 
   /// The last chain's bit at a site, or at one of the places where the kernel looks for its neighbours.
@@ -88,8 +86,7 @@ TEST(Layout, EverySiteSeesItsNeighbours) {
     i64 wrong = 0;
     for (i64 site = 0; site < i64(batch.is_up.size()); ++site) {
       for (int n = 0; n < 2 * shape.lattice.dimension(); ++n) {
-        const i64 other =
-            testing::neighbour(shape.lattice, site, shape.packing.order[n / 2], n % 2 == 0 ? 1 : -1);
+        const i64 other = testing::neighbour(shape.lattice, site, shape.packing.order[n / 2], n % 2 == 0 ? 1 : -1);
         wrong += i64(batch.bit_at(site, n) != batch.is_up[other < 0 ? site : other]);
       }
     }
@@ -101,8 +98,7 @@ TEST(Layout, CountsAreThoseOfPlainCoordinates) {
   for (const Shape& shape : random_shapes(400)) {
     const RandomBatch batch(shape);
     std::vector<Tally> tallies(shape.packing.chains_per_word);
-    count_pieces(batch.buffer.data(), batch.geometry, {0, i64(batch.geometry.sites.pieces.size())},
-                 tallies.data());
+    count_pieces(batch.buffer.data(), batch.geometry, {0, i64(batch.geometry.sites.pieces.size())}, tallies.data());
     const Tally expected = testing::tally_of(shape.lattice, batch.is_up);
     EXPECT_EQ(tallies.back().unequal_bonds, expected.unequal_bonds) << shape.name();
     EXPECT_EQ(tallies.back().up_spins, expected.up_spins) << shape.name();
@@ -202,8 +198,7 @@ TEST(SameBits, WhenThreadsShareALattice) {
 }
 
 TEST(SameBits, FromTheCodeOfAGpuThread) {
-  const Way device{[](SpinsPlan plan) { return std::make_unique<DeviceSpins<HostDevice>>(std::move(plan)); },
-                   true};
+  const Way device{[](SpinsPlan plan) { return std::make_unique<DeviceSpins<HostDevice>>(std::move(plan)); }, true};
   auto shapes = random_shapes(120);
   // Too large for one block.
   for (const char* size : {"45001", "221x211", "36x35x37"}) {
@@ -219,8 +214,7 @@ TEST(SameBits, FromTheCodeOfAGpuThread) {
 
 TEST(Steps, DoNotRepeatAfterTwoToThe32) {
   const Shape shape{Lattice::parse("16x16"), {}};
-  EXPECT_NE(run_steps(shape, 2, {.first_step = 0}).draws,
-            run_steps(shape, 2, {.first_step = i64{1} << 32}).draws);
+  EXPECT_NE(run_steps(shape, 2, {.first_step = 0}).draws, run_steps(shape, 2, {.first_step = i64{1} << 32}).draws);
 }
 
 }  // namespace

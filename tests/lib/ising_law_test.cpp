@@ -1,5 +1,5 @@
 // Every update against exact answers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -83,8 +83,7 @@ TEST_P(EachUpdate, MatchesKaufmanOnLargerTori) {
     for (const double beta : {0.3, 0.55}) {
       const System system = system_of(size, true, beta);
       const auto [energy, specific_heat] = exact_on_torus(system).value();
-      const auto options =
-          fmt::format("{} --update {} --thin 16 --seed {}", options_of(system), GetParam(), ++seed);
+      const auto options = fmt::format("{} --update {} --thin 16 --seed {}", options_of(system), GetParam(), ++seed);
       scores.add(summarize_ising(options), {{"energy", energy}, {"specific_heat", specific_heat}}, options);
     }
   }
@@ -113,8 +112,8 @@ TEST(Ising, EveryPackingHasTheSameLaw) {
 
 TEST(Ising, APlantedBiasIsCaught) {
   Scores scores;
-  scores.add(summarize_ising("--size 4x4 --beta 0.36 --draws 4000 --seed 1"),
-             enumerate(system_of("4x4", true, 0.35)), "");
+  scores.add(summarize_ising("--size 4x4 --beta 0.36 --draws 4000 --seed 1"), enumerate(system_of("4x4", true, 0.35)),
+             "");
   EXPECT_PRED_FORMAT2(::testing::IsSubstring, "energy", scores.faults);
 }
 

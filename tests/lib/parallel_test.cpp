@@ -18,8 +18,7 @@ std::vector<double> loads_of(const std::vector<Workload>& points, int ranks) {
     EXPECT_LE(share.ranks.size(), points[share.point].most_ranks);
     dealt[share.point] = share.batches.last;
     for (i64 rank = share.ranks.first; rank < share.ranks.last; ++rank) {
-      loads.at(rank) +=
-          points[share.point].batch_time * double(share.batches.size()) / double(share.ranks.size());
+      loads.at(rank) += points[share.point].batch_time * double(share.batches.size()) / double(share.ranks.size());
     }
   }
   for (size_t point = 0; point < points.size(); ++point) EXPECT_EQ(dealt[point], points[point].batches);

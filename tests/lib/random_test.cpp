@@ -59,8 +59,7 @@ TEST(Bernoulli, TheFailingTossPicksThatDigit) {
       script.add_turn(63 - j % 50);
       if (j >= kLevels) script.add_turn(j);
       const u32 others = digit(0) * ~(1U << 3 | 1U << 20);
-      EXPECT_EQ(scalar::bernoulli(script, Odds(probability)), others | digit(63 - j % 50) << 3 | digit(j) << 20)
-          << j;
+      EXPECT_EQ(scalar::bernoulli(script, Odds(probability)), others | digit(63 - j % 50) << 3 | digit(j) << 20) << j;
       EXPECT_EQ(script.used, script.words.size());
     }
   }

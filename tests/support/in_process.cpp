@@ -1,6 +1,6 @@
 #include "tests/support/in_process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/precision.h"
 #include "analysis/warmup.h"

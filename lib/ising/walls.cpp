@@ -1,0 +1,35 @@
+#include "lib/ising/walls.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "lib/core/math.h"
+
+namespace ergodic::ising {
+
+double critical_beta(int dimension) { return std::array{0.0, 0.44068679, 0.2216546}.at(dimension - 1); }
+
+double wall_density(const System& system) {
+  const Lattice& lattice = system.lattice;
+  const double coupling = std::abs(system.beta);
+  const double excess = coupling - critical_beta(lattice.dimension());
+  if (excess <= 0) return 1;
+
+  // Onsager's tension in 2D; in 3D a line from the critical point to the limit of flat walls.
+  const double kink = reproducible::exp(-2 * coupling);
+  double tension = 2 * coupling;
+  if (lattice.dimension() == 2) tension += reproducible::log((1 - kink) / (1 + kink));
+  if (lattice.dimension() == 3) tension = std::min(tension, 3.8 * excess);
+
+  const double area = double(lattice.sites()) / double(lattice.longest_side());
+  if (tension * area < 1) return 1;
+  const double density = reproducible::exp(-tension * area);
+  if (!lattice.periodic || lattice.dimension() != 2) return density;
+  // On a 2D torus a wall is a random walk that must come back to where it began.
+  const double stiffness = (reproducible::exp(tension) - reproducible::exp(-tension)) / 2;
+  return density / std::sqrt(1 + 2 * std::numbers::pi * area / stiffness);
+}
+
+}  // namespace ergodic::ising
