@@ -100,7 +100,7 @@ class Bench:
     def measuring(self) -> None:
         table("size", "extra time of --thin 1 over --thin 100")
         for case in Case("1024x1024", 8), Case("4096x4096"), Case("16384x16384"):
-            ratios = [self.rate(replace(case, thin=100)) / self.rate(replace(case, thin=1))
+            ratios = [self.rate(replace(case, thin=100), scale=3) / self.rate(replace(case, thin=1), scale=3)
                       for _ in range(self.repeats)]
             row(case.size, f"{statistics.median(ratios) - 1:.0%}")
 
@@ -134,7 +134,8 @@ class Bench:
         row("a tiny run", f"{1000 * statistics.median(seconds_for(tiny) for _ in range(21)):.0f} ms")
         command, _ = Case("32768x32768", thin=1).command(self.program, 0)
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        row("peak memory on 32768x32768", f"{os.wait4(process.pid, 0)[2].ru_maxrss * 8192 / 32768**2:.2f} bits per spin")
+        kibibytes = os.wait4(process.pid, 0)[2].ru_maxrss
+        row("peak memory on 32768x32768", f"{kibibytes * 8192 / 32768**2:.2f} bits per spin")
 
 
 def main() -> None:

@@ -58,13 +58,25 @@ void CheckerboardChains::start(const Team& team) {
 }
 
 void CheckerboardChains::sample(const Stretch& stretch, const Team& team, const DrawBlock& draws) {
-  const auto count_and_flip = [&](i64 draw) {
-    spins_->count(team, 0);
+  Range taken;  // the draws whose tallies wait to be recorded
+  const auto take_tallies = [&](i64 end) {
+    taken = {taken.last, end};
     if (team.is_leader()) {
-      take_tallies(draw + 1);
-      record(stretch, draws);
+      spins_->take_tallies(taken.size(), tallies_);
+      sharers_.sum({reinterpret_cast<i64*>(tallies_.data()), 2 * tallies_.size()});
     }
     team.barrier();
+  };
+  const auto record_taken = [&] {
+    record(stretch, taken, team.share({0, batches_.size()}), draws);
+    taken.first = taken.last;
+    team.barrier();
+  };
+
+  const auto count_and_flip = [&](i64 draw) {
+    spins_->count(team, 0);
+    take_tallies(draw + 1);
+    record_taken();
     if (std::ranges::any_of(flips_, [](const Repaint& paint) { return paint.flip[0] != 0; }))
       spins_->repaint(team, flips_);
   };
@@ -72,40 +84,32 @@ void CheckerboardChains::sample(const Stretch& stretch, const Team& team, const 
   const auto count_ahead = [&](i64 draw) {
     const i64 slot = draw % Spins::kTallySlots;
     spins_->count(team, slot);
-    if (!team.is_leader() || (slot + 1 < Spins::kTallySlots && draw + 1 < draws.length)) return;
-    record(stretch, draws);
+    if (slot + 1 < Spins::kTallySlots && draw + 1 < draws.length) return;
+    record_taken();
     take_tallies(draw + 1);
   };
-
-  if (team.is_leader()) taken_ = {};
   stretch.walk([&](Range steps) { spins_->sweep(team, steps); },
                [&](i64 draw) { observer_.flips_spins() ? count_and_flip(draw) : count_ahead(draw); });
-  if (team.is_leader()) {
-    record(stretch, draws);
-    spins_->finish();
-  }
+  record_taken();
+  if (team.is_leader()) spins_->finish();
 }
 
-void CheckerboardChains::take_tallies(i64 end) {
-  taken_.last = end;
-  spins_->take_tallies(taken_.size(), tallies_);
-  sharers_.sum({reinterpret_cast<i64*>(tallies_.data()), 2 * tallies_.size()});
-}
-
-void CheckerboardChains::record(const Stretch& stretch, const DrawBlock& draws) {
-  if (taken_.empty()) return;
-  std::ranges::fill(flips_, Repaint{});
+void CheckerboardChains::record(const Stretch& stretch, Range taken, Range batches, const DrawBlock& draws) {
+  if (taken.empty()) return;
   const int per_word = layout_.chains_per_word;
-  const i64 first_step = stretch.step_of(taken_.first);
-  for (i64 chain = 0; chain < draws.chains; ++chain) {
-    bool flipped = false;
-    for (i64 i = 0; i < taken_.size(); ++i) {
-      const Tally tally = tallies_[i * batches_.size() * per_word + chain];
-      flipped = observer_.record(chain, first_step + i * stretch.thin, tally, draws, taken_.first + i);
+  const i64 first_step = stretch.step_of(taken.first);
+  for (i64 batch = batches.first; batch < batches.last; ++batch) {
+    u32 flipped = 0;
+    for (i64 chain = batch * per_word; chain < std::min((batch + 1) * per_word, draws.chains); ++chain) {
+      bool flips = false;
+      for (i64 i = 0; i < taken.size(); ++i) {
+        const Tally tally = tallies_[i * batches_.size() * per_word + chain];
+        flips = observer_.record(chain, first_step + i * stretch.thin, tally, draws, taken.first + i);
+      }
+      flipped |= u32(flips) << (chain - batch * per_word);
     }
-    for (u32& flip : flips_[chain / per_word].flip) flip |= layout_.chain_bits(u32(flipped) << chain % per_word);
+    flips_[batch].flip.fill(layout_.chain_bits(flipped));
   }
-  taken_.first = taken_.last;
 }
 
 std::vector<Range> CheckerboardChains::state() const {

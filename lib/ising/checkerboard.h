@@ -32,8 +32,8 @@ class CheckerboardChains final : public Chains {
   };
 
   Place place_of(i64 offset) const;
-  void take_tallies(i64 end);
-  void record(const Stretch& stretch, const DrawBlock& draws);
+  /// Turns the tallies of the `taken` draws of some batches into draws, and notes the last draw's flips.
+  void record(const Stretch& stretch, Range taken, Range batches, const DrawBlock& draws);
 
   std::shared_ptr<const Geometry> geometry_;
   const Layout& layout_;
@@ -44,7 +44,6 @@ class CheckerboardChains final : public Chains {
   std::vector<Repaint> starts_;
   std::vector<Repaint> flips_;
   std::unique_ptr<Spins> spins_;
-  Range taken_;  // the draws whose tallies wait to be recorded
   std::vector<Tally> tallies_;
 };
 

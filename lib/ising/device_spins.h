@@ -12,7 +12,8 @@ namespace ergodic::ising {
 /// The most threads of a block that sweeps a lattice by itself.
 inline constexpr int kMostBlockThreads = 640;
 
-/// Spins on a device that runs tasks in the order given, in the background. Device supplies:
+/// Spins on a device that runs tasks in the order given, in the background. A team's leader drives it.
+/// Device supplies:
 ///   allocate(bytes)                                zeroed memory, as a std::shared_ptr<void>
 ///   copy(to, from, bytes), clear(to, bytes)        either way; a copy is done when it returns
 ///   launch(scene, batches, task)                   all items of a task
@@ -44,16 +45,22 @@ class DeviceSpins final : public Spins {
     for (const FaceCopy& copy : borders.copies) largest_face_ = std::max(largest_face_, copy.count[0] * copy.count[1]);
   }
 
-  void randomise(const Team& /*team*/) override { launch(RandomiseTask{scene_.strips, fair_odds()}); }
+  void randomise(const Team& team) override {
+    if (team.is_leader()) launch(RandomiseTask{scene_.strips, fair_odds()});
+  }
 
-  void repaint(const Team& /*team*/, std::span<const Repaint> by_batch) override {
+  void repaint(const Team& team, std::span<const Repaint> by_batch) override {
+    if (!team.is_leader()) return;
     Device::copy(paints_, by_batch.data(), by_batch.size_bytes());
     launch(RepaintTask{geometry_.storage.words, paints_});
   }
 
-  void sweep(const Team& /*team*/, Range steps) override { with_constants(scene_.rule, Sweeps{*this, steps}); }
+  void sweep(const Team& team, Range steps) override {
+    if (team.is_leader()) with_constants(scene_.rule, Sweeps{*this, steps});
+  }
 
-  void count(const Team& /*team*/, i64 slot) override {
+  void count(const Team& team, i64 slot) override {
+    if (!team.is_leader()) return;
     Crew<1, Rule::kHeatBath> crew{*this};  // which only copies
     for (int colour = 0; colour < 2; ++colour) {
       fill_ghosts(crew, scene_.stages, colour, false);
@@ -107,7 +114,9 @@ class DeviceSpins final : public Spins {
     template <int kDimension, Rule::Kind kKind>
     void operator()() const {
       const i64 streams = spins.scene_.strips.size() * kStripLanes;
-      if (streams <= kMostBlockThreads && !spins.plan_.is_split()) {
+      // A block has one multiprocessor, so a few large blocks would leave most of a card idle.
+      const i64 most_streams = spins.batches_ >= 64 ? kMostBlockThreads : 256;
+      if (streams <= most_streams && !spins.plan_.is_split()) {
         return Device::launch_blocks(spins.scene_, spins.batches_, int(round_up(streams, 32)),
                                      SweepsTask<kDimension, kKind, Device>{steps});
       }

@@ -51,7 +51,11 @@ auto one_of(std::vector<std::string> names) {
 class IsingPoint final : public Point {
  public:
   IsingPoint(System system, const std::string& update, bool on_gpu, const PointContext& context)
-      : system_(std::move(system)), seed_(context.seed), choices_(context.choices), on_gpu_(on_gpu) {
+      : system_(std::move(system)),
+        seed_(context.seed),
+        chains_(context.chains),
+        choices_(context.choices),
+        on_gpu_(on_gpu) {
     const Lattice& lattice = system_.lattice;
     if (choices_.is_null()) {
       choices_["update"] = update == "auto" ? "heat-bath" : update;
@@ -88,7 +92,7 @@ class IsingPoint final : public Point {
     if (on_gpu_) {
       division.memory_bytes /= 100;  // the host keeps tables and halos
       division.step_time /= 100;
-      division.most_threads = 1;
+      division.most_threads = chains_ / 256;  // to turn tallies into draws
       division.joins_batches = true;
     }
     return division;
@@ -110,6 +114,7 @@ class IsingPoint final : public Point {
  private:
   System system_;
   Seed seed_;
+  i64 chains_;
   Json choices_;
   bool on_gpu_;
   Update update_;

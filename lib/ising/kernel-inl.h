@@ -8,10 +8,13 @@ ERGODIC_INLINE std::array<Word, kInputs + 1> at_least(const std::array<Word, kIn
   counts[0] = ~0U;
   ERGODIC_UNROLL
   for (size_t n = 0; n < kInputs; ++n) {
-    counts[n + 1] = counts[n] & inputs[n];
+    // nvcc unrolls this only if its bounds do not depend on n.
     ERGODIC_UNROLL
-    for (size_t k = n; k > 0; --k)
-      counts[k] = k == 1 ? counts[k] | inputs[n] : or_and(counts[k], counts[k - 1], inputs[n]);
+    for (size_t k = kInputs; k > 1; --k) {
+      if (k == n + 1) counts[k] = counts[k - 1] & inputs[n];
+      if (k <= n) counts[k] = or_and(counts[k], counts[k - 1], inputs[n]);
+    }
+    counts[1] = n == 0 ? inputs[n] : counts[1] | inputs[n];
   }
   return counts;
 }
@@ -26,7 +29,7 @@ ERGODIC_INLINE Word new_spins(Word spins, std::array<Word, 2 * size_t{kDimension
     const auto up = at_least(neighbours);
     std::array<Word, kDimension> leads{};
     ERGODIC_UNROLL
-    for (int m = 0; m < kDimension; ++m) leads[m] = up[kDimension + 1 + m] | ~up[kDimension - m];
+    for (int m = 0; m < kDimension; ++m) leads[m] = or_not(up[kDimension + 1 + m], up[kDimension - m]);
     const Word against = bernoulli(stream, leads, rule.odds.data(), coins);
     return or_and(up[kDimension + 1], up[kDimension], coins) ^ against;
   } else if constexpr (kKind == Rule::kHeatBathInField) {
@@ -52,6 +55,18 @@ ERGODIC_INLINE Word new_spins(Word spins, std::array<Word, 2 * size_t{kDimension
   }
 }
 
+/// Loads a Word from each pointer, and moves it on to the next of its lanes.
+template <size_t kCount>
+ERGODIC_INLINE std::array<Word, kCount> take_words(std::array<const u32*, kCount>& from) {
+  std::array<Word, kCount> words{};
+  ERGODIC_UNROLL
+  for (size_t n = 0; n < kCount; ++n) {
+    words[n] = load(from[n]);
+    from[n] += kStripLanes;
+  }
+  return words;
+}
+
 /// Updates the words of a strip that belong to the lanes from `lane` on.
 template <int kDimension, Rule::Kind kKind>
 ERGODIC_INLINE void update_lanes(u32* buffer, const Stencil& stencil, const Rule& rule, Key key, i64 step, i64 strip,
@@ -64,11 +79,15 @@ ERGODIC_INLINE void update_lanes(u32* buffer, const Stencil& stencil, const Rule
   ERGODIC_UNROLL
   for (size_t n = 0; n < around.size(); ++n) around[n] = buffer + (stencil.neighbour[n] + first + lane);
 
-  for (int word = 0; word < words; word += kStripLanes) {
-    std::array<Word, around.size()> neighbours{};
-    ERGODIC_UNROLL
-    for (size_t n = 0; n < around.size(); ++n) neighbours[n] = load(around[n] + word);
-    store(new_spins<kDimension, kKind>(load(self + word), neighbours, rule, stream), self + word);
+  // A GPU thread loads one turn ahead, since it cannot run past a branch as a CPU does.
+  constexpr bool kLoadsAhead = kWordLanes == 1;
+  std::array<Word, around.size()> loaded{};
+  if (kLoadsAhead) loaded = take_words(around);
+  for (int word = 0; word < words; word += kStripLanes, self += kStripLanes) {
+    if (!kLoadsAhead) loaded = take_words(around);
+    const auto neighbours = loaded;
+    if (kLoadsAhead) loaded = take_words(around);
+    store(new_spins<kDimension, kKind>(load(self), neighbours, rule, stream), self);
   }
 }
 

@@ -22,25 +22,23 @@ ERGODIC_INLINE Word bernoulli(Source& stream, const std::array<Word, kMasks>& ma
   Word result = 0U;
   ERGODIC_UNROLL
   for (size_t m = 0; m < kMasks; ++m) {
-    Word digit = where(toss & odds[m].tail[0], turn) ^ odds[m].first;
+    Word digit = xor_where(odds[m].first, turn, toss, odds[m].tail[0]);
     ERGODIC_UNROLL
     for (int j = 0; j < kLevels; ++j) digit = xor_and(digit, lasting[j], odds[m].change[j]);
     result = xor_and(result, digit, masks[m]);
   }
 
-  Word settled = where(toss, turn);
-  waiting ^= settled;
+  waiting = xor_where(waiting, turn, toss, toss);
   while (__builtin_expect(any(waiting), 0)) {
-    const Word second_word = turn ^ settled;  // it lasted through a whole word, and keeps its turn
+    const Word second_word = waiting & turn;  // it lasted through a whole word, and keeps its turn
     turn = lowest_bit(waiting);
     toss = lowest_bit(stream.next_where(waiting));
     ERGODIC_UNROLL
     for (size_t m = 0; m < kMasks; ++m) {
       const Word digits = where(second_word, odds[m].tail[0] ^ odds[m].tail[1]) ^ odds[m].tail[0];
-      result ^= where(toss & digits, turn) & masks[m];
+      result = xor_where(result, turn & masks[m], toss, digits);
     }
-    settled = where(toss | second_word, turn);
-    waiting ^= settled;
+    waiting ^= where(toss | second_word, turn);
   }
   return result;
 }

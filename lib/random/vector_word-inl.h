@@ -34,17 +34,33 @@ HWY_INLINE u32 sum_of_lanes(Word word) { return hn::GetLane(hn::SumOfLanes(Tag()
 HWY_INLINE Word xor3(Word a, Word b, Word c) { return hn::Xor3(a.lanes, b.lanes, c.lanes); }
 HWY_INLINE Word or_and(Word a, Word b, Word c) { return hn::OrAnd(a.lanes, b.lanes, c.lanes); }
 
-HWY_INLINE Word xor_and(Word a, Word b, Word c) {
-#if HWY_TARGET <= HWY_AVX3
-  return hn::Vec<Tag>{_mm512_ternarylogic_epi32(a.lanes.raw, b.lanes.raw, c.lanes.raw, 0x78)};
-#else
-  return a ^ (b & c);
-#endif
-}
-
 HWY_INLINE Word where(Word test, Word value) {
   return hn::IfThenZeroElse(hn::Eq(test.lanes, hn::Zero(Tag())), value.lanes);
 }
+
+#if HWY_TARGET <= HWY_AVX3
+
+// Highway 1.0 has no general ternary logic.
+HWY_INLINE Word xor_and(Word a, Word b, Word c) {
+  return hn::Vec<Tag>{_mm512_ternarylogic_epi32(a.lanes.raw, b.lanes.raw, c.lanes.raw, 0x78)};
+}
+
+HWY_INLINE Word or_not(Word a, Word b) {
+  return hn::Vec<Tag>{_mm512_ternarylogic_epi32(a.lanes.raw, b.lanes.raw, b.lanes.raw, 0xF3)};
+}
+
+HWY_INLINE Word xor_where(Word base, Word value, Word a, Word b) {
+  const __mmask16 shared = _mm512_test_epi32_mask(a.lanes.raw, b.lanes.raw);
+  return hn::Vec<Tag>{_mm512_mask_xor_epi32(base.lanes.raw, shared, base.lanes.raw, value.lanes.raw)};
+}
+
+#else
+
+HWY_INLINE Word xor_and(Word a, Word b, Word c) { return a ^ (b & c); }
+HWY_INLINE Word or_not(Word a, Word b) { return a | ~b; }
+HWY_INLINE Word xor_where(Word base, Word value, Word a, Word b) { return base ^ where(a & b, value); }
+
+#endif
 
 template <int kBits>
 HWY_INLINE Word shift_left(Word word) {

@@ -21,6 +21,10 @@ ERGODIC_INLINE u32 sum_of_lanes(Word word) { return word; }
 ERGODIC_INLINE Word xor3(Word a, Word b, Word c) { return a ^ (b ^ c); }
 ERGODIC_INLINE Word xor_and(Word a, Word b, Word c) { return a ^ (b & c); }
 ERGODIC_INLINE Word or_and(Word a, Word b, Word c) { return a | (b & c); }
+ERGODIC_INLINE Word or_not(Word a, Word b) { return a | ~b; }
+
+/// `base`, xor `value` in the lanes where `a` and `b` share a bit.
+ERGODIC_INLINE Word xor_where(Word base, Word value, Word a, Word b) { return (a & b) != 0 ? base ^ value : base; }
 
 /// `value` in the lanes where `test` is not 0, and 0 in the others.
 ERGODIC_INLINE Word where(Word test, Word value) { return test != 0 ? value : 0; }

@@ -31,8 +31,7 @@ std::string refusal_of(const std::string& text) {
 TEST(CsvDraws, FilesAsPeopleSaveThemGiveTheSameDraws) {
   for (const char* text :
        {"chain,draw,x\n0,0,1.5\n0,1,-2\n1,0,3\n1,1,4e-1\n",
-        "\xEF\xBB\xBF"
-        "Chain;DRAW;x\r\n0;0;1,5\r\n0;1;-2\r\n1;0;3\r\n1;1;0,4",
+        "\uFEFFChain;DRAW;x\r\n0;0;1,5\r\n0;1;-2\r\n1;0;3\r\n1;1;0,4",
         "My draws, from Monday\n\nchain\tdraw\tx\n\n0\t0\t1.5\n\t\t\n0\t1\t-2\n1\t0\t3\n1\t1\t.4\n",
         "\"\",\"x\",\"draw\",\"chain\",\n\"a\", .4 ,2,2,\n\"b\",\"1,5\",1,1,\n\"c\",+3,1,2,\n\"d\",-2,2,1,\n",
         "# a comment\nchain,draw,remark,x\n0,0,\"two\n\"\"lines\"\"\",1.5\n0,1,,-2\n1,0,,3\n1,1,ok,0.4\n",

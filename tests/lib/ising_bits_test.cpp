@@ -198,7 +198,7 @@ TEST(SameBits, WhenThreadsShareALattice) {
 }
 
 TEST(SameBits, FromTheCodeOfAGpuThread) {
-  const Way device{[](SpinsPlan plan) { return std::make_unique<DeviceSpins<HostDevice>>(std::move(plan)); }, true};
+  const Way device{[](SpinsPlan plan) { return std::make_unique<DeviceSpins<HostDevice>>(std::move(plan)); }, true, 2};
   auto shapes = random_shapes(120);
   // Too large for one block.
   for (const char* size : {"45001", "221x211", "36x35x37"}) {
