@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "lib/ising/walls.h"
+
 namespace ergodic::ising {
 namespace {
 
@@ -66,13 +68,17 @@ Jet log_partition(i64 rows, i64 columns, Real beta_value) {
 
 std::optional<ExactValues> exact_on_torus(const System& system) {
   const Lattice& lattice = system.lattice;
-  const i64 columns = std::ranges::min(lattice.sides);
-  if (lattice.dimension() != 2 || !lattice.periodic || system.field != 0 || system.beta < 0.01 || system.beta > 2 ||
-      columns > 100'000) {
+  if (lattice.dimension() != 2 || !lattice.periodic || system.field != 0 || system.beta < 0.01 || system.beta > 2) {
     return std::nullopt;
   }
-  const Jet log_z = log_partition(lattice.longest_side(), columns, system.beta);
-  const auto sites = Real(lattice.sites());
+  i64 columns = std::ranges::min(lattice.sides);
+  i64 rows = lattice.longest_side();
+  // Beyond some tens of correlation lengths the size no longer shows in a double.
+  const double enough = 64 + 16 / std::abs(system.beta - critical_beta(2));
+  if (double(columns) > enough) rows = columns = i64(enough);
+  if (columns > 100'000) return std::nullopt;
+  const Jet log_z = log_partition(rows, columns, system.beta);
+  const auto sites = Real(rows * columns);
   return ExactValues{double(-log_z.slope / sites), double(system.beta * system.beta * log_z.curvature / sites)};
 }
 

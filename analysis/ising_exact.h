@@ -11,7 +11,8 @@ struct ExactValues {
   double specific_heat = 0;
 };
 
-/// Kaufman's (1949) solution of the finite 2D torus without field, for 0.01 <= beta <= 2 and a side up to 10^5.
+/// Kaufman's (1949) solution of the finite 2D torus without field, for 0.01 <= beta <= 2, unless the torus is huge
+/// and critical.
 std::optional<ExactValues> exact_on_torus(const System& system);
 
 }  // namespace ergodic::ising

@@ -3,6 +3,7 @@
 
 #include "drivers/commands.h"
 #include "lib/io/csv_draws.h"
+#include "lib/io/posix_file.h"
 #include "lib/io/run_reader.h"
 
 namespace ergodic {
@@ -29,6 +30,7 @@ ExitStatus analyze_command(World& world, Arguments arguments) {
 
   world.on_root([&] {
     if (files.empty()) refuse("name the files to analyse");
+    allow_many_open_files();
     std::vector<std::unique_ptr<RunData>> owners;
     std::vector<const RunData*> runs;
     runs.reserve(files.size());

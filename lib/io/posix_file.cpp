@@ -1,6 +1,7 @@
 #include "lib/io/posix_file.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,6 +94,13 @@ bool WriterLock::is_held(const std::filesystem::path& run_file) {
 
 std::filesystem::path companion(const std::filesystem::path& file, const std::string& suffix) {
   return file.parent_path() / ('.' + file.filename().string() + '.' + suffix);
+}
+
+void allow_many_open_files() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 std::string read_text(const std::filesystem::path& path) {

@@ -157,6 +157,12 @@ def test_files_pool_by_their_parameters_and_never_twice():
     assert "duplicate-run" in [warning["code"] for warning in pooled[1]["warnings"]]
 
 
+def test_more_files_than_the_soft_limit_allows():
+    for seed in range(40):
+        run(f"ising --size 4x4 --draws 20 --seed {seed} --output {seed}.h5")
+    assert result(f"analyze {' '.join(os.listdir())}", prefix="prlimit --nofile=20:1000")["points"][0]["chains"] == 320
+
+
 def test_a_table_of_draws_gives_the_figures_of_the_run():
     run("ising --size 6x6 --draws 100 --seed 1 --output run.h5")
     rows = [f"{chain},{draw},{value!r}" for (chain, draw), value in np.ndenumerate(draws("run.h5")[2].astype(object))]
