@@ -63,7 +63,9 @@ Jackknife::Result Jackknife::estimate(const Function& function, double effective
     }
     values.push_back(function(rest));
   }
-  return {function(totals_), double(count - 1) * std::sqrt(variance_of(values) / double(count))};
+  // Widened by the variance of Student's t, since the error is itself estimated from few blocks.
+  const double widening = double(count - 1) / double(count - 3);
+  return {function(totals_), double(count - 1) * std::sqrt(widening * variance_of(values) / double(count))};
 }
 
 }  // namespace ergodic
