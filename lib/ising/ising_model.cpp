@@ -59,8 +59,9 @@ class IsingPoint final : public Point {
     const Lattice& lattice = system_.lattice;
     if (choices_.is_null()) {
       choices_["update"] = update == "auto" ? "heat-bath" : update;
-      if (update != "single-site")
+      if (update != "single-site") {
         choices_["packing"] = choose_packing(lattice, context.chains).name(lattice.dimension());
+      }
     }
     const std::map<std::string, Update> updates = {
         {"heat-bath", Update::kHeatBath}, {"metropolis", Update::kMetropolis}, {"single-site", Update::kSingleSite}};

@@ -55,12 +55,11 @@ class Runner {
 
   Outcome run() {
     ProgressLine line;
-    bool is_committed = setup_.has_state;
     for (;;) {
       const auto signal = int(world_.max(caught_signal()));
       i64 verdict = world_.is_root() ? judge() : kGoOn;
       world_.broadcast({&verdict, 1});
-      if (setup_.plan.output && !is_committed && (verdict != kGoOn || signal != 0)) {
+      if (setup_.plan.output && has_advanced_ && (verdict != kGoOn || signal != 0)) {
         commit();
         line.count_commit(commit_seconds_);
       }
@@ -69,14 +68,14 @@ class Runner {
         return conclude(Verdict(verdict), signal);
       }
       do_round(line);
-      is_committed = false;
+      has_advanced_ = true;
     }
   }
 
  private:
   Verdict judge() const {
     if (schedule_->is_finished()) return kFinished;
-    if (seconds_left() <= 0) return kOutOfTime;
+    if (seconds_left() <= 0 && has_advanced_) return kOutOfTime;  // so that repeating a command always gets on
     const i64 draws = std::ranges::max(store_->progress, {}, &Progress::draws).draws;
     if (certain_draws(setup_.plan) == 0 && bytes_in_memory(setup_, draws) > 0.8 * memory_) return kOutOfMemory;
     return since_commit_.seconds() >= commit_interval() ? kCommit : kGoOn;
@@ -160,6 +159,7 @@ class Runner {
   World& world_;
   Setup& setup_;
   Ensemble ensemble_;
+  bool has_advanced_ = false;
 
   // These serve rank 0 alone.
   RunWriter* writer_;
