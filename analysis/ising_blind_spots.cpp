@@ -44,7 +44,7 @@ double count_dips(std::span<const Draws> groups, double high, double low) {
   return dips;
 }
 
-void check_walls(const System& system, std::span<const Draws> abs_magnetization, PointSummary& point) {
+void check_walls(const System& system, const ReadOrder& read_order, PointSummary& point) {
   const double density = wall_density(system);
   if (density >= 1) return;
   const auto sites = double(system.lattice.sites());
@@ -63,7 +63,7 @@ void check_walls(const System& system, std::span<const Draws> abs_magnetization,
 
   // A ferromagnet's draws show the domains. Otherwise we go by their lifetime: walls diffuse, slower the larger.
   const double sweeps = double(point.total_draws) * point.choices.at("thin").get<double>();
-  const double events = is_ferromagnet ? count_dips(abs_magnetization, order.mean, (1 - share) * order.mean)
+  const double events = is_ferromagnet ? count_dips(read_order(), order.mean, (1 - share) * order.mean)
                                        : domains * sweeps / (extent * extent * area / 3);
   if (events >= kLeastEvents) return;
 
@@ -82,9 +82,9 @@ void check_walls(const System& system, std::span<const Draws> abs_magnetization,
 
 }  // namespace
 
-void check_blind_spots(const System& system, std::span<const Draws> abs_magnetization, PointSummary& point) {
+void check_blind_spots(const System& system, const ReadOrder& read_order, PointSummary& point) {
   check_reversals(system, point);
-  check_walls(system, abs_magnetization, point);
+  check_walls(system, read_order, point);
 }
 
 }  // namespace ergodic::ising

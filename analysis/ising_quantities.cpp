@@ -46,7 +46,8 @@ void add_quantities(const Jackknife& jackknife, const ReadVariable& read, PointS
     point.estimates.push_back(derived);
   }
 
-  check_blind_spots(system, read(kAbsMagnetization), point);
+  const auto read_order = [&] { return read(kAbsMagnetization); };
+  check_blind_spots(system, read_order, point);
 
   if (const auto exact = exact_on_torus(system)) {
     point.estimates[kEnergy].exact = exact->energy;

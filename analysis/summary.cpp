@@ -93,7 +93,7 @@ void check_target(const Source& source, PointSummary& summary) {
 PointSummary summarize_pool(const Pool& pool) {
   PointSummary summary = describe(pool);
   const RunInfo& info = pool.sources.front().run->info;
-  static const double memory = std::min(host_memory(), process_memory());
+  const double memory = usable_memory();
   if (const double needed = kAnalysisBytesPerDraw * double(summary.total_draws); needed > memory) {
     refuse("analysing {} draws of one point needs {} of memory, but there is {}", summary.total_draws,
            format_bytes(needed), format_bytes(memory));
@@ -106,9 +106,8 @@ PointSummary summarize_pool(const Pool& pool) {
     judge_variable(summary.estimates.back(), summary);
     if (info.model == "ising") jackknife.add_variable(groups, figures.mean);
   }
-  if (info.model == "ising")
-    ising::add_quantities(
-        jackknife, [&](size_t variable) { return read_groups(pool, variable); }, summary);
+  const auto read = [&](size_t variable) { return read_groups(pool, variable); };
+  if (info.model == "ising") ising::add_quantities(jackknife, read, summary);
   if (pool.sources.size() == 1) check_target(pool.sources.front(), summary);
   return summary;
 }

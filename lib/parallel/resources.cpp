@@ -67,4 +67,9 @@ double process_memory() {
   return double(limit.rlim_cur);
 }
 
+double usable_memory() {
+  static const double bytes = std::min(host_memory(), process_memory());
+  return bytes;
+}
+
 }  // namespace ergodic

@@ -16,4 +16,7 @@ double host_memory();
 /// Bytes that this process may address.
 double process_memory();
 
+/// The smaller of the two, for what one process holds alone.
+double usable_memory();
+
 }  // namespace ergodic

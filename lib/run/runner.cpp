@@ -77,7 +77,7 @@ class Runner {
     if (schedule_->is_finished()) return kFinished;
     if (seconds_left() <= 0 && has_advanced_) return kOutOfTime;  // so that repeating a command always gets on
     const i64 draws = std::ranges::max(store_->progress, {}, &Progress::draws).draws;
-    if (certain_draws(setup_.plan) == 0 && bytes_in_memory(setup_, draws) > 0.8 * memory_) return kOutOfMemory;
+    if (certain_draws(setup_.plan) == 0 && bytes_in_memory(setup_, draws) > 0.8 * usable_memory()) return kOutOfMemory;
     return since_commit_.seconds() >= commit_interval() ? kCommit : kGoOn;
   }
 
@@ -167,7 +167,6 @@ class Runner {
   std::optional<Schedule> schedule_;
   double speed_ = 1e9;  // Division::step_time per second
   double largest_round_ = 1e5;
-  double memory_ = std::min(host_memory(), process_memory());
   double commit_seconds_;
   Stopwatch since_commit_;
 };
