@@ -23,9 +23,13 @@ target_compile_definitions(ergodic_settings INTERFACE
   HWY_WANT_AVX3_DL
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-# A contracted multiply-add rounds differently, and would make the draws depend on the CPU.
+# A contracted multiply-add rounds differently, and would make the draws depend on the CPU. The next two
+# flags change no result, and let loops with square roots and comparisons be vectorised.
 target_compile_options(ergodic_settings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wpedantic;$<$<BOOL:${ERGODIC_WERROR}>:-Werror>>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-Wall;-Wextra;-Wpedantic;$<$<BOOL:${ERGODIC_WERROR}>:-Werror>>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(ergodic_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")  # false for strings
+endif()
 target_link_libraries(ergodic_settings INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 
 add_subdirectory(lib)

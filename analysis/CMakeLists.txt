@@ -1,20 +1,3 @@
-add_library(ergodic_analysis STATIC
-  autocovariance.cpp
-  diagnostics.cpp
-  ess.cpp
-  fourier.cpp
-  ising_blind_spots.cpp
-  ising_exact.cpp
-  ising_quantities.cpp
-  jackknife.cpp
-  json_summary.cpp
-  precision.cpp
-  ranks.cpp
-  reliability.cpp
-  rhat.cpp
-  run_status.cpp
-  summary.cpp
-  text_summary.cpp
-  warmup.cpp
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(ergodic_analysis STATIC ${sources})
 target_link_libraries(ergodic_analysis PUBLIC ergodic_lib PRIVATE OpenMP::OpenMP_CXX Boost::headers)

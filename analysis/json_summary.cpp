@@ -23,15 +23,6 @@ Json to_json(const Estimate& estimate) {
   return json;
 }
 
-Json to_json(const Warning& warning) {
-  Json json = {
-      {"code", warning.code},
-      {"variable", warning.variable.empty() ? Json() : Json(warning.variable)},
-      {"message", warning.basis.empty() ? warning.message : "it rests on " + warning.basis + ": " + warning.message}};
-  if (warning.draws_needed) json["draws_needed"] = *warning.draws_needed;
-  return json;
-}
-
 Json to_json(const PointSummary& point) {
   Json json = {{"parameters", point.parameters},
                {"chains", point.chains},
@@ -50,10 +41,15 @@ Json to_json(const PointSummary& point) {
 
 }  // namespace
 
+Json heading_json(const std::string& model, const std::vector<u64>& seeds, bool finished) {
+  Json json = {{"model", model}, {"seed", seeds.size() == 1 ? Json(seeds.front()) : Json()}};
+  if (seeds.size() > 1) json["seeds"] = seeds;
+  json["finished"] = finished;
+  return json;
+}
+
 Json to_json(const Summary& summary) {
-  Json json = {{"model", summary.model}, {"seed", summary.seeds.size() == 1 ? Json(summary.seeds.front()) : Json()}};
-  if (summary.seeds.size() > 1) json["seeds"] = summary.seeds;
-  json["finished"] = summary.finished;
+  Json json = heading_json(summary.model, summary.seeds, summary.finished);
   json["points"] = Json::array();
   for (const PointSummary& point : summary.points) json["points"].push_back(to_json(point));
   return json;

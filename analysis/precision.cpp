@@ -1,7 +1,5 @@
 #include "analysis/precision.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -11,31 +9,47 @@
 #include "analysis/reliability.h"
 #include "analysis/rhat.h"
 #include "analysis/summary.h"
+#include "analysis/table/summary.h"
 #include "lib/core/error.h"
+#include "lib/core/text.h"
+#include "lib/table/table_model.h"
 
 namespace ergodic {
+namespace {
 
-PrecisionRule::PrecisionRule(Target target, const RunInfo& run) : target_(std::move(target)) {
-  const auto names = estimate_names(run);
-  if (std::ranges::count(names, target_.name) == 0) {
-    refuse("--target-error: '{}' is not one of {}", target_.name, fmt::join(names, ", "));
+class PrecisionRule final : public StopRule {
+ public:
+  explicit PrecisionRule(Target target) : target_(std::move(target)) {}
+
+  i64 next_check(i64 draws) const override {
+    constexpr i64 kFirstCheck = 256;
+    return draws < kFirstCheck ? kFirstCheck : round_up(draws + 1, i64(std::bit_floor(u64(draws))) / 4);
   }
-}
 
-i64 PrecisionRule::next_check(i64 draws) const {
-  constexpr i64 kFirstCheck = 256;
-  return draws < kFirstCheck ? kFirstCheck : round_up(draws + 1, i64(std::bit_floor(u64(draws))) / 4);
-}
-
-bool PrecisionRule::is_met(const RunData& run, size_t point) const {
-  // A variable's error costs little to find, and fails most checks by itself.
-  const auto& variables = run.info.variables;
-  if (const auto found = std::ranges::find(variables, target_.name); found != variables.end()) {
-    const Draws draws = run.read(point, found - variables.begin());
-    const double error = std::sqrt(variance_of(draws.values) / effective_sample_size(split_chains(draws)));
-    if (!(error <= target_.error)) return false;
+  bool is_met(const RunData& run, size_t point) const override {
+    if (run.info.model == table::kModelName) return table::p_value_of({{{&run, point}}}).meets(target_.error);
+    // A variable's error costs little to find, and fails most checks by itself.
+    const auto& variables = run.info.variables;
+    if (const auto found = std::ranges::find(variables, target_.name); found != variables.end()) {
+      const Draws draws = run.read(point, found - variables.begin());
+      const double error = std::sqrt(variance_of(draws.values) / effective_sample_size(split_chains(draws)));
+      if (!(error <= target_.error)) return false;
+    }
+    return meets_target(*summarize_point(run, point).find(target_.name), target_.error);
   }
-  return meets_target(*summarize_point(run, point).find(target_.name), target_.error);
+
+ private:
+  Target target_;
+};
+
+}  // namespace
+
+std::unique_ptr<StopRule> make_precision_rule(const Target& target, const RunInfo& run) {
+  const auto names = run.model == table::kModelName ? std::vector<std::string>{"p_value"} : estimate_names(run);
+  if (std::ranges::count(names, target.name) == 0) {
+    refuse("--target-error: '{}' is not one of {}", target.name, format_list(names, 20));
+  }
+  return std::make_unique<PrecisionRule>(target);
 }
 
 }  // namespace ergodic

@@ -5,6 +5,7 @@
 
 #include "analysis/ising_quantities.h"
 #include "analysis/jackknife.h"
+#include "analysis/pool.h"
 #include "analysis/reliability.h"
 #include "lib/core/error.h"
 #include "lib/core/text.h"
@@ -12,30 +13,6 @@
 
 namespace ergodic {
 namespace {
-
-/// One point of one run.
-struct Source {
-  const RunData* run = nullptr;
-  size_t point = 0;
-
-  const Progress& progress() const { return run->progress[point]; }
-  i64 total_draws() const { return run->info.chains * progress().draws; }
-};
-
-struct Pool {
-  /// A point that shares its seed and number with another drew the same random numbers. Only the larger counts.
-  void add(const Source& source) {
-    const auto twin = std::ranges::find_if(sources, [&](const Source& other) {
-      return other.run->info.seed == source.run->info.seed && other.point == source.point;
-    });
-    if (twin == sources.end()) return sources.push_back(source);
-    if (source.total_draws() > twin->total_draws()) *twin = source;
-    ++duplicates;
-  }
-
-  std::vector<Source> sources;
-  i64 duplicates = 0;
-};
 
 /// One variable's chains, grouped by length.
 std::vector<Draws> read_groups(const Pool& pool, size_t variable) {
@@ -69,12 +46,7 @@ PointSummary describe(Pool pool) {
     summary.chains += source.run->info.chains;
     summary.total_draws += source.total_draws();
   }
-  if (pool.duplicates > 0) {
-    summary.warnings.push_back(
-        {"duplicate-run", "",
-         fmt::format("left out {} of the files, which repeat the chains of another (a copy, or the same seed)",
-                     pool.duplicates)});
-  }
+  pool.warn_of_duplicates(summary.warnings);
   return summary;
 }
 

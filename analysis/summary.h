@@ -7,17 +7,10 @@
 #include <vector>
 
 #include "analysis/diagnostics.h"
+#include "analysis/warning.h"
 #include "lib/io/run_data.h"
 
 namespace ergodic {
-
-struct Warning {
-  std::string code;
-  std::string variable;  ///< empty if it concerns the whole point
-  std::string message;
-  std::optional<i64> draws_needed{};  ///< per chain, as far as this run can tell
-  std::string basis{};                ///< the variable whose fault this is, if another
-};
 
 /// The mean of a variable, or a derived quantity.
 struct Estimate {

@@ -3,53 +3,27 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
+
+#include "analysis/text_table.h"
 
 namespace ergodic {
 namespace {
 
-/// To the second digit of the error.
-std::string rounded(double value, double error) {
-  if (!std::isfinite(value)) return "?";
-  if (!(error > 0) || !std::isfinite(error)) return fmt::format("{:.8g}", value + 0.0);
-  const int place = int(std::floor(std::log10(error * 1.005))) - 1;
-  if (place >= -10 && place <= 0) return fmt::format("{:.{}f}", value, -place);
-  const int leading = int(std::floor(std::log10(std::max(std::abs(value), error))));
-  return fmt::format("{:.{}e}", value, std::clamp(leading - place, 1, 16));
-}
-
-using Row = std::array<std::string, 6>;
-
-Row row_of(const Estimate& estimate) {
-  Row row = {estimate.name, rounded(estimate.value, estimate.error) + " +- ", rounded(estimate.error, estimate.error)};
-  if (estimate.error == 0) row = {estimate.name, rounded(estimate.value, 0) + "    ", "(exact)"};
-  if (estimate.exact) row[3] = rounded(*estimate.exact, estimate.error);
-  if (const auto& figures = estimate.diagnostics; figures && !std::isnan(figures->ess_mean)) {
-    row[4] = fmt::format("{:.0f}", figures->ess_mean);
-    row[5] = fmt::format("{:.3f}", figures->rhat);
-  }
-  return row;
-}
-
 std::string table_of(const PointSummary& point) {
   const bool has_exact = std::ranges::any_of(point.estimates, [](const Estimate& e) { return e.exact.has_value(); });
-  std::vector<Row> rows = {{"", "estimate    ", "error", has_exact ? "exact" : "", "ESS", "R-hat"}};
-  for (const Estimate& estimate : point.estimates) rows.push_back(row_of(estimate));
-  std::array<size_t, std::tuple_size_v<Row>> widths{};
-  for (const Row& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  TextRows rows = {{"", "estimate", "   error", has_exact ? "exact" : "", "ESS", "R-hat"}};
+  for (const Estimate& estimate : point.estimates) {
+    const auto& figures = estimate.diagnostics;
+    const bool is_judged = figures && !std::isnan(figures->ess_mean);
+    rows.push_back({estimate.name, rounded(estimate.value, estimate.error),
+                    estimate.error == 0 ? "   (exact)" : "+- " + rounded(estimate.error, estimate.error),
+                    estimate.exact ? rounded(*estimate.exact, estimate.error) : "",
+                    is_judged ? fmt::format("{:.0f}", figures->ess_mean) : "",
+                    is_judged ? fmt::format("{:.3f}", figures->rhat) : "", estimate.reliable ? "" : "UNRELIABLE"});
   }
-  std::string text;
-  for (size_t r = 0; r < rows.size(); ++r) {
-    const Row& row = rows[r];
-    text += fmt::format("  {:<{}}  {:>{}}{:<{}}", row[0], widths[0], row[1], widths[1], row[2], widths[2]);
-    for (size_t i = 3; i < row.size(); ++i) text += widths[i] > 0 ? fmt::format("  {:>{}}", row[i], widths[i]) : "";
-    if (r > 0 && !point.estimates[r - 1].reliable) text += "  UNRELIABLE";
-    text.erase(text.find_last_not_of(' ') + 1) += '\n';
-  }
-  return text;
+  return to_columns(rows, "<><>");
 }
 
 std::string warnings_of(const PointSummary& point) {
@@ -81,6 +55,15 @@ std::string heading_of(const PointSummary& point) {
 
 }  // namespace
 
+std::string rounded(double value, double error) {
+  if (!std::isfinite(value)) return "?";
+  if (!(error > 0) || !std::isfinite(error)) return fmt::format("{:.8g}", value + 0.0);
+  const int place = int(std::floor(std::log10(error * 1.005))) - 1;
+  if (place >= -10 && place <= 0) return fmt::format("{:.{}f}", value, -place);
+  const int leading = int(std::floor(std::log10(std::max(std::abs(value), error))));
+  return fmt::format("{:.{}e}", value, std::clamp(leading - place, 1, 16));
+}
+
 std::string describe_parameters(const Json& parameters) {
   std::vector<std::string> items;
   for (const auto& [name, value] : parameters.items()) {
@@ -90,11 +73,14 @@ std::string describe_parameters(const Json& parameters) {
   return fmt::format("{}", fmt::join(items, ", "));
 }
 
+std::string heading_text(std::string model, const std::vector<u64>& seeds, bool finished) {
+  if (seeds.size() == 1) model += fmt::format(", seed {}", seeds.front());
+  if (seeds.size() > 1) model += fmt::format(", {} runs pooled", seeds.size());
+  return model + (finished ? "\n" : " (unfinished)\n");
+}
+
 std::string to_text(const Summary& summary) {
-  std::string text = summary.model;
-  if (summary.seeds.size() == 1) text += fmt::format(", seed {}", summary.seeds.front());
-  if (summary.seeds.size() > 1) text += fmt::format(", {} runs pooled", summary.seeds.size());
-  text += summary.finished ? "\n" : " (unfinished)\n";
+  std::string text = heading_text(summary.model, summary.seeds, summary.finished);
   for (const PointSummary& point : summary.points) {
     text += '\n' + heading_of(point) + '\n' + table_of(point) + warnings_of(point);
   }

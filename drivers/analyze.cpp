@@ -35,7 +35,7 @@ ExitStatus analyze_command(World& world, Arguments arguments) {
     std::vector<const RunData*> runs;
     runs.reserve(files.size());
     for (const auto& file : files) runs.push_back(owners.emplace_back(open_draws(file)).get());
-    print(summarize(runs), as_json);
+    print_result(runs, as_json);
   });
   return kDone;
 }

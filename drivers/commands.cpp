@@ -5,10 +5,12 @@
 
 #include "analysis/json_summary.h"
 #include "analysis/precision.h"
+#include "analysis/table/output.h"
 #include "analysis/text_summary.h"
 #include "analysis/warmup.h"
 #include "lib/run/runner.h"
 #include "lib/run/signals.h"
+#include "lib/table/table_model.h"
 
 namespace ergodic {
 
@@ -20,18 +22,30 @@ bool parse_command(const World& world, Options& options, Arguments arguments, bo
   return goes_on;
 }
 
-ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model) {
-  Plan plan;
-  bool as_json = false;
-  plan.declare(options);
-  if (!parse_command(world, options, arguments, as_json)) return kDone;
+TextFile read_everywhere(const World& world, const std::string& path) {
+  TextFile file;
+  world.on_root([&] { file = read_text(path); });
+  world.broadcast(file.name);
+  world.broadcast(file.text);
+  return file;
+}
 
-  Setup setup(world, model, plan, options.settings());
-  std::optional<PrecisionRule> precision;
+ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model) {
+  Request request;
+  request.plan.declare(options);
+  if (!parse_command(world, options, arguments, request.as_json)) return kDone;
+  request.settings = options.settings();
+  return run_model(world, model, request);
+}
+
+ExitStatus run_model(World& world, const Model& model, const Request& request) {
+  const Plan& plan = request.plan;
+  Setup setup(world, model, plan, request.settings);
+  std::unique_ptr<StopRule> stop;
   world.together([&] {
-    if (setup.plan.target) precision.emplace(*setup.plan.target, setup.info);
+    if (setup.plan.target) stop = make_precision_rule(*setup.plan.target, setup.info);
   });
-  const Outcome outcome = run(world, std::move(setup), BatchMeansWarmup(), precision ? &*precision : nullptr);
+  const Outcome outcome = run(world, std::move(setup), BatchMeansWarmup(), stop.get());
   release_stop_signals();
 
   const bool finished = outcome.stopped_by.empty();
@@ -44,7 +58,7 @@ ExitStatus run_command(World& world, Options& options, Arguments arguments, cons
     // After a signal time may be short, and the file can be analysed later.
     if (outcome.was_signalled && plan.output) return;
     try {
-      print(summarize(std::array<const RunData*, 1>{outcome.data.get()}), as_json);
+      print_result(std::array<const RunData*, 1>{outcome.data.get()}, request.as_json);
     } catch (const UsageError& error) {
       remark("the run is stored, but has no summary: {}", error.what());
     }
@@ -58,8 +72,11 @@ void print(const std::string& text) {
   }
 }
 
-void print(const Json& json) { print(json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n'); }
+void print(const Json& json) { print(dumped(json, 1) + '\n'); }
 
-void print(const Summary& summary, bool as_json) { as_json ? print(to_json(summary)) : print(to_text(summary)); }
+void print_result(std::span<const RunData* const> runs, bool as_json) {
+  const auto show = [&](const auto& result) { as_json ? print(to_json(result)) : print(to_text(result)); };
+  runs.front()->info.model == table::kModelName ? show(table::summarize(runs)) : show(summarize(runs));
+}
 
 }  // namespace ergodic

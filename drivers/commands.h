@@ -3,29 +3,44 @@
 #include <span>
 #include <string>
 
-#include "analysis/summary.h"
 #include "lib/core/error.h"
+#include "lib/io/text_file.h"
 #include "lib/parallel/world.h"
 #include "lib/run/model.h"
-#include "lib/run/options.h"
+#include "lib/run/plan.h"
 
 namespace ergodic {
 
 using Arguments = std::span<const std::string>;
 
 ExitStatus ising_command(World& world, Arguments arguments);
+ExitStatus table_command(World& world, Arguments arguments);
 ExitStatus analyze_command(World& world, Arguments arguments);
 ExitStatus status_command(World& world, Arguments arguments);
 
 /// Adds --json, and parses on every rank. False if it printed the help instead.
 bool parse_command(const World& world, Options& options, Arguments arguments, bool& as_json);
 
-/// Runs a model that has declared its own options, and prints the summary.
+/// Reads on rank 0, which alone has standard input, and hands the text to all.
+TextFile read_everywhere(const World& world, const std::string& path);
+
+/// A run as its options describe it.
+struct Request {
+  Plan plan;
+  Json settings;
+  bool as_json = false;
+};
+
+/// Runs a model, and prints its result.
+ExitStatus run_model(World& world, const Model& model, const Request& request);
+
+/// The same for a model that has declared its own options, and needs nothing between them and the run.
 ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model);
+
+/// Prints the result of runs of any one model.
+void print_result(std::span<const RunData* const> runs, bool as_json);
 
 /// Writes to standard output, and throws if that fails.
 void print(const std::string& text);
 void print(const Json& json);
-void print(const Summary& summary, bool as_json);
-
 }  // namespace ergodic

@@ -19,6 +19,7 @@ struct Command {
 
 constexpr std::array kCommands = {
     Command{"ising", "sample Ising lattices", ising_command, true},
+    Command{"table", "conditional p-values for contingency tables", table_command, true},
     Command{"analyze", "pooled estimates and diagnostics from stored draws", analyze_command, false},
     Command{"status", "progress of a run, live or stopped", status_command, false}};
 

@@ -1,18 +1,8 @@
 find_package(GTest REQUIRED)
 find_plain_library(random123 Random123/philox.h)
 
-add_executable(unit_tests
-  analysis/diagnostics_test.cpp
-  analysis/honesty_test.cpp
-  analysis/rules_test.cpp
-  lib/core_test.cpp
-  lib/csv_test.cpp
-  lib/ising_bits_test.cpp
-  lib/ising_law_test.cpp
-  lib/parallel_test.cpp
-  lib/random_test.cpp
-  support/enumeration.cpp
-  support/in_process.cpp)
+file(GLOB sources CONFIGURE_DEPENDS analysis/*.cpp lib/*.cpp support/*.cpp)
+add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE ergodic_analysis found::random123 GTest::gtest_main)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 

@@ -5,6 +5,11 @@
 
 namespace ergodic {
 using Json = nlohmann::ordered_json;
+
+/// Unlike Json::dump, it takes names that are not UTF-8.
+inline std::string dumped(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
 }  // namespace ergodic
 
 template <class T>

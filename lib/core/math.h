@@ -7,6 +7,9 @@ namespace ergodic::reproducible {
 
 double exp(double x);
 double log(double x);
+double log1p(double x);
+double pow(double x, double y);
+double log_gamma(double x);
 
 /// exp(i pi x)
 std::complex<double> half_turns(double x);

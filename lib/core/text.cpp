@@ -34,10 +34,8 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpaces = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, lower_case(text)) > 0;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -111,6 +109,16 @@ std::string parse_choice(std::string_view text, const std::vector<std::string>& 
   const auto found = std::ranges::find(names, lower_case(trim(text)));
   if (found == names.end()) refuse("'{}' is not one of {}", text, fmt::join(names, ", "));
   return *found;
+}
+
+std::string parse_path(std::string_view text) {
+  if (text.empty()) refuse("the file name is empty");
+  return std::string(text);
+}
+
+std::string format_list(const std::vector<std::string>& items, size_t most) {
+  if (items.size() <= most) return fmt::format("{}", fmt::join(items, ", "));
+  return fmt::format("{} and {} more", fmt::join(items.begin(), items.begin() + i64(most), ", "), items.size() - most);
 }
 
 std::string format_bytes(double bytes) {

@@ -1,107 +1,172 @@
 #include "lib/io/csv.h"
 
 #include <algorithm>
-#include <limits>
+#include <boost/algorithm/string/replace.hpp>
+#include <deque>
 #include <vector>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/io/posix_file.h"
 
 namespace ergodic {
 namespace {
 
-constexpr i64 kEarlyRows = 1000;
+constexpr size_t kEarlyBytes = 1 << 16;
+constexpr i64 kLeastEarlyRows = 8;
 
 using Visit = std::function<void(const CsvRow&)>;
 
-/// Takes one cell off the text, up to the separator or line end that follows it (RFC 4180, with spaces
-/// allowed).
-std::string take_cell(std::string_view& text, char separator, i64& line) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  std::string cell;
-  while (text.starts_with('"')) {
-    const size_t closing = text.find('"', 1);
-    if (closing == std::string_view::npos) refuse("line {}: a quote is never closed", line);
-    line += std::ranges::count(text.substr(0, closing), '\n');
-    cell += text.substr(1, closing - 1);
-    text.remove_prefix(closing + 1);
-    if (text.starts_with('"')) cell += '"';
-  }
-  const auto ends_cell = [&](char letter) { return letter == separator || letter == '\n' || letter == '\r'; };
-  const size_t length = std::ranges::find_if(text, ends_cell) - text.begin();
-  cell += text.substr(0, length);
-  text.remove_prefix(length);
-  return std::string(trim(cell));
-}
+/// Cuts text into rows by RFC 4180, with spaces allowed around cells.
+class Splitter {
+ public:
+  Splitter(std::string_view text, const CsvRow& form) : text_(text), row_(form) {}
 
-void parse(std::string_view text, CsvRow row, const Visit& visit, i64 most_rows = std::numeric_limits<i64>::max()) {
-  std::vector<std::string> cells;
-  for (row.line = 1; !text.empty() && most_rows > 0; ++row.line) {
-    cells = {take_cell(text, row.separator, row.line)};
-    while (text.starts_with(row.separator)) {
-      text.remove_prefix(1);
-      cells.push_back(take_cell(text, row.separator, row.line));
+  void visit_all(const Visit& visit) {
+    while (next_row()) visit(row_);
+  }
+
+  void visit_early(const Visit& visit) {
+    for (i64 rows = 0; (rows < kLeastEarlyRows || at_ < kEarlyBytes) && next_row(); ++rows) visit(row_);
+  }
+
+ private:
+  bool next_row() {
+    while (at_ < text_.size()) {
+      ++row_.line;
+      find_line_end();
+      cells_.clear();
+      unquoted_.clear();
+      if (is_comment(trim(text_.substr(at_, line_end_ - at_)))) at_ = line_end_ + 1;
+      for (; at_ <= line_end_; ++at_) cells_.push_back(take_cell());
+      while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+      row_.cells = cells_;
+      if (!cells_.empty()) return true;
     }
-    text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    if (cells.empty() || cells.front() == "#" || cells.front().starts_with("# ")) continue;
-    row.cells = cells;
-    visit(row);
-    --most_rows;
+    return false;
   }
-}
 
-/// The first separator that splits most of the early rows. Commas come late since they also stand in numbers.
+  static bool is_comment(std::string_view line) { return line == "#" || line.starts_with("# "); }
+
+  void find_line_end() { line_end_ = std::min(text_.find('\n', at_), text_.size()); }
+
+  std::string_view take_cell() {
+    while (at_ < line_end_ && text_[at_] == ' ') ++at_;
+    if (at_ == line_end_ || text_[at_] != '"') return trim(take_plain());
+    std::string& cell = unquoted_.emplace_back();
+    while (text_.substr(at_).starts_with('"')) {
+      const size_t closing = text_.find('"', at_ + 1);
+      if (closing == std::string_view::npos) refuse("line {}: a quote is never closed", row_.line);
+      cell += text_.substr(at_ + 1, closing - at_ - 1);
+      at_ = closing + 1;
+      if (text_.substr(at_).starts_with('"')) cell += '"';
+    }
+    row_.line += std::ranges::count(cell, '\n');
+    if (at_ > line_end_) find_line_end();
+    return trim(cell += take_plain());
+  }
+
+  std::string_view take_plain() {
+    std::string_view cell = text_.substr(at_, line_end_ - at_);
+    cell = cell.substr(0, cell.find(row_.separator));
+    at_ += cell.size();
+    return cell;
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+  size_t line_end_ = 0;
+  CsvRow row_;
+  std::vector<std::string_view> cells_;
+  std::deque<std::string> unquoted_;
+};
+
+/// The first separator that splits most of the early rows, but for the first few, which may be a title. Commas
+/// come late since they also stand in numbers.
 char find_separator(std::string_view text) {
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    i64 votes = 0;
-    parse(
-        text, {.separator = separator}, [&](const CsvRow& row) { votes += row.cells.size() > 1 ? 1 : -1; }, kEarlyRows);
-    if (votes > 0) return separator;
+    if (text.substr(0, 16 * kEarlyBytes).find(separator) == std::string_view::npos) continue;
+    std::vector<bool> is_split;
+    Splitter(text, {.separator = separator}).visit_early([&](const CsvRow& row) {
+      is_split.push_back(row.cells.size() > 1);
+    });
+    const auto later = is_split.begin() + std::ssize(is_split) / 2;
+    if (2 * std::count(later, is_split.end(), true) > is_split.end() - later) return separator;
   }
   return ',';
 }
 
-bool could_group_thousands(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
-  const size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell[0] != '0';
+/// The cell without these marks, if they stand between groups of three digits.
+std::optional<double> with_groups(std::string_view cell, std::string_view mark) {
+  const size_t sign = cell.starts_with('-') ? 1 : 0;
+  size_t at = cell.find(mark);
+  if (at <= sign || at > sign + 3 || cell[sign] == '0') return std::nullopt;
+  std::string digits(cell.substr(0, at));
+  for (; cell.substr(at).starts_with(mark) && at + mark.size() + 3 <= cell.size(); at += mark.size() + 3) {
+    digits += cell.substr(at + mark.size(), 3);
+  }
+  if (digits.find_first_not_of("0123456789", sign) != std::string::npos) return std::nullopt;
+  if (at == cell.size()) return to_number(digits);
+  const bool has_decimals = (cell[at] == '.' || cell[at] == ',') && cell[at] != mark[0];
+  return has_decimals ? to_number(digits + '.' + std::string(cell.substr(at + 1))) : std::nullopt;
 }
 
-std::optional<double> with_decimal_comma(std::string cell) {
+std::optional<double> with_decimal_comma(std::string_view cell) {
   if (std::ranges::count(cell, ',') != 1) return std::nullopt;
-  std::ranges::replace(cell, ',', '.');
-  return to_number(cell);
+  return to_number(boost::replace_all_copy(std::string(cell), ",", "."));
+}
+
+CsvRow form_of(std::string_view text) {
+  CsvRow form{.separator = find_separator(text)};
+  const auto proves_decimal_commas = [](std::string_view cell) {
+    return with_decimal_comma(cell) && !with_groups(cell, ",");
+  };
+  Splitter(text, form).visit_early([&](const CsvRow& row) {
+    form.has_decimal_commas = form.has_decimal_commas || std::ranges::any_of(row.cells, proves_decimal_commas);
+  });
+  return form;
+}
+
+void split_file(const TextFile& file, void (Splitter::*walk)(const Visit&), const Visit& visit) {
+  try {
+    Splitter splitter(file.text, form_of(file.text));
+    (splitter.*walk)(visit);
+  } catch (const UsageError& error) {
+    refuse("'{}', {}", file.name, error.what());
+  }
 }
 
 }  // namespace
 
 std::optional<double> CsvRow::number(size_t column) const {
-  const std::string& cell = cells[column];
-  if (const auto value = to_number(cell)) return value;
-  const auto value = with_decimal_comma(cell);
-  if (value && !has_decimal_commas && could_group_thousands(cell)) {
-    refuse("line {}: the comma in '{}' could mark decimals or thousands; write the number without it", line, cell);
+  const std::string_view text = cell(column);
+  if (const auto value = to_number(text)) {
+    if (!has_decimal_commas || !with_groups(text, ".")) return value;
+    refuse("line {}: the point in '{}' could mark decimals or thousands; write the number without it", line, text);
   }
-  return value;
+  if (const auto value = with_decimal_comma(text)) {
+    if (has_decimal_commas || !with_groups(text, ",")) return value;
+    refuse("line {}: the comma in '{}' could mark decimals or thousands; write the number without it", line, text);
+  }
+  for (const std::string_view mark : {",", ".", " ", "'", "\u00A0", "\u202F"}) {
+    if (const auto value = with_groups(text, mark)) return value;
+  }
+  return std::nullopt;
 }
 
-void read_csv(const std::filesystem::path& path, const Visit& visit) {
-  const std::string text = read_text(path);
-  try {
-    CsvRow form{.separator = find_separator(text)};
-    const auto proves_decimal_commas = [](const std::string& cell) {
-      return with_decimal_comma(cell) && !could_group_thousands(cell);
-    };
-    parse(
-        text, form,
-        [&](const CsvRow& row) { form.has_decimal_commas |= std::ranges::any_of(row.cells, proves_decimal_commas); },
-        kEarlyRows);
-    parse(text, form, visit);
-  } catch (const UsageError& error) {
-    refuse("'{}', {}", path.string(), error.what());
-  }
+std::optional<size_t> CsvRow::find(std::string_view name) const {
+  auto found = std::ranges::find(cells, name);
+  if (found == cells.end()) found = std::ranges::find(cells, lower_case(name), lower_case);
+  return found == cells.end() ? std::nullopt : std::optional(size_t(found - cells.begin()));
+}
+
+void read_csv(const TextFile& file, const Visit& visit) { split_file(file, &Splitter::visit_all, visit); }
+void peek_csv(const TextFile& file, const Visit& visit) { split_file(file, &Splitter::visit_early, visit); }
+
+std::string csv_text(std::string_view text) {
+  const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !to_number(text);
+  const std::string cell = (is_formula ? "'" : "") + std::string(text);
+  if (cell.find_first_of(",;|\t\r\n\"#") == std::string::npos) return cell;
+  return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
 }
 
 }  // namespace ergodic

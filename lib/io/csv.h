@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
@@ -8,23 +7,36 @@
 #include <string_view>
 
 #include "lib/core/integers.h"
+#include "lib/io/text_file.h"
 
 namespace ergodic {
 
+/// Its cells last only while it is being visited. Empty ones at the end are left out.
 struct CsvRow {
   i64 line = 0;
-  std::span<const std::string> cells{};
+  std::span<const std::string_view> cells{};
   char separator = ',';
+  bool has_decimal_commas = false;  ///< whether some cell of the file proves it
 
-  /// A cell's number; nothing if it holds other text. Takes a decimal comma, and
-  /// throws UsageError where that comma could as well group thousands.
+  /// Empty past the end of the row.
+  std::string_view cell(size_t column) const { return column < cells.size() ? cells[column] : ""; }
+
+  /// A cell's number; nothing if it holds other text. Takes a decimal comma and grouped thousands, and throws
+  /// UsageError where a comma could be either.
   std::optional<double> number(size_t column) const;
 
-  bool has_decimal_commas = false;  ///< whether some cell of the file proves it
+  /// The first cell that spells the name, preferring one in the same letter case.
+  std::optional<size_t> find(std::string_view name) const;
 };
 
 /// Calls `visit` for each row but empty ones and # comments. Cells may be separated by commas, semicolons,
-/// tabs, bars or spaces.
-void read_csv(const std::filesystem::path& path, const std::function<void(const CsvRow&)>& visit);
+/// tabs, bars or spaces. A UsageError from `visit` gets the file's name.
+void read_csv(const TextFile& file, const std::function<void(const CsvRow&)>& visit);
+
+/// The same for the first rows only, which is enough to find a header.
+void peek_csv(const TextFile& file, const std::function<void(const CsvRow&)>& visit);
+
+/// A cell to write, quoted if need be. A spreadsheet will not take it for a formula.
+std::string csv_text(std::string_view text);
 
 }  // namespace ergodic

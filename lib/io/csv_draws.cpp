@@ -98,7 +98,7 @@ struct Table {
 
 CsvDraws::CsvDraws(const std::filesystem::path& path) {
   Table table;
-  read_csv(path, [&](const CsvRow& row) { table.header.empty() ? table.try_header(row) : table.add(row); });
+  read_csv(read_text(path), [&](const CsvRow& row) { table.header.empty() ? table.try_header(row) : table.add(row); });
   const std::string name = path.string();
   if (table.header.empty()) refuse("'{}' is not a run file, nor a table with the columns 'chain' and 'draw'", name);
   const auto variables = table.numeric_variables(name);

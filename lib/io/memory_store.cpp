@@ -8,15 +8,15 @@ namespace ergodic {
 MemoryStore::MemoryStore(RunInfo run, std::vector<Progress> start) : blocks_(start.size()) {
   info = std::move(run);
   progress = std::move(start);
+  tallies.resize(info.points() * info.chains * info.tallies_per_chain());
 }
 
 void MemoryStore::append(size_t point, const DrawBlock& block) {
   blocks_[point].emplace_back(block.all().begin(), block.all().end());
-  progress[point].draws += block.length;
 }
 
 Draws MemoryStore::read(size_t point, size_t variable) const {
-  Draws draws{info.chains, progress[point].draws};
+  Draws draws{info.chains, kept(point)};
   const auto variables = i64(info.variables.size());
   i64 done = 0;
   for (const auto& block : blocks_[point]) {

@@ -7,8 +7,6 @@
 
 #include <cerrno>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -101,18 +99,6 @@ void allow_many_open_files() {
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-std::string read_text(const std::filesystem::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("cannot read '{}': {}", path.string(), strerror(errno));
-  if (is_directory(path)) refuse("cannot read '{}': it is a directory", path.string());
-  std::ostringstream stream;
-  stream << file.rdbuf();
-  std::string text = std::move(stream).str();
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.find('\0') != std::string::npos) refuse("'{}' is not UTF-8 text; save it as that", path.string());
-  return text;
 }
 
 }  // namespace ergodic

@@ -54,7 +54,4 @@ std::filesystem::path companion(const std::filesystem::path& file, const std::st
 /// Lifts the customary limit of 1024 open files, which a job array can pass.
 void allow_many_open_files();
 
-/// A file's text without its byte-order mark. Throws UsageError if it cannot be read.
-std::string read_text(const std::filesystem::path& path);
-
 }  // namespace ergodic

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <string>
 #include <tuple>
@@ -26,7 +27,18 @@ struct RunInfo {
   Json parameters = Json::array();  ///< one object per point
   Json choices = Json::array();     ///< one object per point: what `auto` and the defaults came to
 
+  Json tallies = Json::object();  ///< the sizes, by name, of the sums that each chain keeps beside its draws
+  i64 most_kept = kKeepAll;       ///< later draws of a chain are only tallied
+
+  static constexpr i64 kKeepAll = std::numeric_limits<i64>::max();
+
   size_t points() const { return parameters.size(); }
+
+  i64 tallies_per_chain() const {
+    i64 count = 0;
+    for (const Json& size : tallies) count += size.get<i64>();
+    return count;
+  }
 };
 
 /// How far one point has come. All its chains are at the same step.
@@ -66,13 +78,26 @@ struct DrawBlock {
   i64 chains = 0;
   i64 variables = 0;
   i64 length = 0;
+  double* first_tally = nullptr;
+  i64 tallies_per_chain = 0;
+
+  /// They last from block to block, and through checkpoints.
+  std::span<double> tallies(i64 chain) const {
+    return {first_tally + chain * tallies_per_chain, size_t(tallies_per_chain)};
+  }
+  std::span<double> all_tallies() const { return {first_tally, size_t(chains * tallies_per_chain)}; }
 
   std::span<double> series(i64 chain, i64 variable) const {
     return {values + (chain * variables + variable) * length, size_t(length)};
   }
   std::span<double> all() const { return {values, size_t(chains * variables * length)}; }
   DrawBlock of_chains(Range some) const {
-    return {values + some.first * variables * length, some.size(), variables, length};
+    return {values + some.first * variables * length,
+            some.size(),
+            variables,
+            length,
+            tallies(some.first).data(),
+            tallies_per_chain};
   }
 };
 
@@ -81,17 +106,25 @@ class RunData {
  public:
   virtual ~RunData() = default;
 
-  /// As many draws as `progress` counts.
+  /// As many draws as `kept` counts.
   virtual Draws read(size_t point, size_t variable) const = 0;
+
+  i64 kept(size_t point) const { return std::min(progress[point].draws, info.most_kept); }
+
+  std::span<const double> tallies_of(size_t point, i64 chain) const {
+    const i64 count = info.tallies_per_chain();
+    return std::span(tallies).subspan((point * info.chains + chain) * count, count);
+  }
 
   RunInfo info;
   std::vector<Progress> progress;
+  std::vector<double> tallies;  ///< by point and chain
 };
 
 /// Where a run puts its draws.
 class RunStore : public RunData {
  public:
-  /// Adds the draws of all chains to a point, and counts them in `progress`.
+  /// Puts draws of all chains after those that `progress` counts.
   virtual void append(size_t point, const DrawBlock& block) = 0;
 };
 

@@ -63,6 +63,10 @@ void create_checkpoint(const hdf5::Object& file, const RunInfo& info, i64 state_
   hdf5::create_dataset(group, "progress_checksum", Type::kInteger, {&slot});
   hdf5::create_dataset(group, "state_checksum", Type::kInteger, {&slot});
   hdf5::create_dataset(group, "state", Type::kByte, {&slot, &byte});
+  if (info.tallies.empty()) return;
+  const auto chain = create_numbered(group, "chain", info.chains);
+  const auto tally = hdf5::create_dimension(group, "tally", info.tallies_per_chain());
+  hdf5::create_dataset(group, "tallies", Type::kReal, {&slot, &point, &chain, &tally});
 }
 
 RunInfo read_info(const hdf5::Object& file) {
@@ -76,6 +80,8 @@ RunInfo read_info(const hdf5::Object& file) {
   info.parameters = json("parameters");
   info.choices = json("choices");
   info.chains = info.settings.at("chains");
+  if (file.has_attribute("tallies")) info.tallies = json("tallies");
+  if (file.has_attribute("most_kept")) info.most_kept = i64(file.count_attribute("most_kept"));
   if (info.points() == 0 || info.choices.size() != info.points()) fail("its points are not all described");
   return info;
 }
@@ -99,6 +105,9 @@ void open_datasets(RunFile& run) {
   for (size_t f = 0; f < kProgressFields.size(); ++f) {
     run.progress[f] = open_with_shape(run.file, std::string("checkpoint/") + kProgressFields[f].name, {2, points});
   }
+  if (const u64 count = run.info.tallies_per_chain(); count > 0) {
+    run.tallies = open_with_shape(run.file, "checkpoint/tallies", {2, points, u64(run.info.chains), count});
+  }
   run.progress_checksum = open_with_shape(run.file, "checkpoint/progress_checksum", {2});
   run.state_checksum = open_with_shape(run.file, "checkpoint/state_checksum", {2});
   run.state = {run.file, "checkpoint/state"};
@@ -106,7 +115,7 @@ void open_datasets(RunFile& run) {
 }
 
 u64 add_to_checksum(u64 checksum, std::span<const std::byte> bytes) {
-  return crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return bytes.empty() ? checksum : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 }  // namespace
@@ -118,11 +127,13 @@ void create_run_file(const std::filesystem::path& path, const RunInfo& info, i64
   file.set_attribute("program_version", ERGODIC_VERSION);
   file.set_attribute("model", info.model);
   file.set_attribute("seed", info.seed);
-  file.set_attribute("variables", Json(info.variables).dump());
-  file.set_attribute("settings", info.settings.dump());
-  file.set_attribute("limits", info.limits.dump());
-  file.set_attribute("parameters", info.parameters.dump());
-  file.set_attribute("choices", info.choices.dump());
+  file.set_attribute("variables", dumped(Json(info.variables)));
+  file.set_attribute("settings", dumped(info.settings));
+  file.set_attribute("limits", dumped(info.limits));
+  file.set_attribute("parameters", dumped(info.parameters));
+  file.set_attribute("choices", dumped(info.choices));
+  if (!info.tallies.empty()) file.set_attribute("tallies", dumped(info.tallies));
+  if (info.most_kept != RunInfo::kKeepAll) file.set_attribute("most_kept", u64(info.most_kept));
   create_constant_data(file, info);
   create_checkpoint(file, info, state_bytes);
   create_posterior(file, info, capacity);
@@ -161,7 +172,7 @@ bool RunFile::is_raw() const {
   const auto holds_integers = holds(Type::kInteger);
   return std::ranges::all_of(variables, holds(Type::kReal)) && std::ranges::all_of(progress, holds_integers) &&
          holds_integers(commits) && holds_integers(progress_checksum) && holds_integers(state_checksum) &&
-         holds(Type::kByte)(state);
+         holds(Type::kByte)(state) && (info.tallies.empty() || holds(Type::kReal)(tallies));
 }
 
 Draws RunFile::read_draws(size_t point, size_t variable, i64 length) const {
@@ -175,9 +186,16 @@ void RunFile::read_state(i64 slot, i64 offset, std::span<std::byte> bytes) const
   state.read(Type::kByte, {u64(slot), u64(offset)}, {1, bytes.size()}, bytes.data());
 }
 
+std::vector<double> RunFile::read_tallies(i64 slot) const {
+  const hdf5::Shape box = {1, info.points(), u64(info.chains), u64(info.tallies_per_chain())};
+  std::vector<double> values(box[1] * box[2] * box[3]);
+  if (!values.empty()) tallies.read(Type::kReal, {u64(slot), 0, 0, 0}, box, values.data());
+  return values;
+}
+
 // Both start from 1, so that a slot of zeros is not valid.
-i64 checksum_of(const std::vector<Progress>& progress) {
-  return i64(add_to_checksum(1, std::as_bytes(std::span(progress))));
+i64 checksum_of(const std::vector<Progress>& progress, std::span<const double> tallies) {
+  return i64(add_to_checksum(add_to_checksum(1, std::as_bytes(std::span(progress))), std::as_bytes(tallies)));
 }
 
 i64 checksum_of_state(const RunFile& file, i64 slot) {

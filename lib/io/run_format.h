@@ -36,6 +36,7 @@ struct RunFile {
 
   Draws read_draws(size_t point, size_t variable, i64 length) const;
   void read_state(i64 slot, i64 offset, std::span<std::byte> bytes) const;
+  std::vector<double> read_tallies(i64 slot) const;
 
   hdf5::Object file;
   RunInfo info;
@@ -46,12 +47,13 @@ struct RunFile {
   hdf5::Dataset draw_numbers;
   hdf5::Dataset commits;
   std::array<hdf5::Dataset, kProgressFields.size()> progress;
+  hdf5::Dataset tallies;  ///< if the run has any
   hdf5::Dataset progress_checksum;
   hdf5::Dataset state;
   hdf5::Dataset state_checksum;
 };
 
-i64 checksum_of(const std::vector<Progress>& progress);
+i64 checksum_of(const std::vector<Progress>& progress, std::span<const double> tallies);
 i64 checksum_of_state(const RunFile& file, i64 slot);
 
 }  // namespace ergodic

@@ -11,6 +11,7 @@ namespace ergodic {
 struct Commit {
   i64 number = 0;  ///< its slot is number % 2
   std::vector<Progress> progress;
+  std::vector<double> tallies;
 };
 
 /// The newest commit that is intact. To resume, its chains' states must be intact too.
@@ -21,9 +22,7 @@ class RunReader final : public RunData {
  public:
   explicit RunReader(const std::filesystem::path& path);
 
-  Draws read(size_t point, size_t variable) const override {
-    return file_.read_draws(point, variable, progress[point].draws);
-  }
+  Draws read(size_t point, size_t variable) const override { return file_.read_draws(point, variable, kept(point)); }
 
  private:
   RunFile file_;

@@ -30,13 +30,19 @@ void write_integer(const PosixFile& raw, const hdf5::Dataset& dataset, i64 index
   write_values<i64>(raw, dataset, index, {&value, 1});
 }
 
-void write_progress(const PosixFile& raw, const RunFile& file, i64 slot, const std::vector<Progress>& progress) {
+void write_tallies(const PosixFile& raw, const RunFile& file, i64 slot, std::span<const double> tallies) {
+  if (!tallies.empty()) write_values(raw, file.tallies, slot * i64(tallies.size()), tallies);
+}
+
+void write_progress(const PosixFile& raw, const RunFile& file, i64 slot, const RunData& run) {
+  const auto& progress = run.progress;
   std::vector<i64> values(progress.size());
   for (size_t f = 0; f < kProgressFields.size(); ++f) {
     std::ranges::transform(progress, values.begin(), kProgressFields[f].member);
     write_values<i64>(raw, file.progress[f], slot * i64(values.size()), values);
   }
-  write_integer(raw, file.progress_checksum, slot, checksum_of(progress));
+  write_tallies(raw, file, slot, run.tallies);
+  write_integer(raw, file.progress_checksum, slot, checksum_of(progress, run.tallies));
 }
 
 /// Writes all draws of a new file: those of the old one, if any, then NaN.
@@ -84,6 +90,7 @@ void copy_checkpoint(const PosixFile& raw, const RunFile& file, const RunFile& o
   for (size_t f = 0; f < kProgressFields.size(); ++f) copy_integers(file.progress[f], old.progress[f]);
   std::vector<std::byte> piece;
   for (i64 slot = 0; slot < 2; ++slot) {
+    write_tallies(raw, file, slot, old.read_tallies(slot));
     for (i64 done = 0; done < file.state_bytes; done += i64(piece.size())) {
       piece.resize(std::min(8 * kPieceValues, file.state_bytes - done));
       old.read_state(slot, done, piece);
@@ -94,8 +101,9 @@ void copy_checkpoint(const PosixFile& raw, const RunFile& file, const RunFile& o
 
 i64 bytes_per_draw(const RunInfo& info) { return 8 * (info.chains * i64(info.variables.size() * info.points()) + 1); }
 
-i64 most(const std::vector<Progress>& progress, i64 Progress::*member) {
-  return std::ranges::max(progress, {}, member).*member;
+/// The capacity that so many draws need. HDF5 gives an empty dataset no place.
+i64 room_for(const RunData& run, i64 Progress::*draws) {
+  return std::clamp<i64>(std::ranges::max(run.progress, {}, draws).*draws, 1, run.info.most_kept);
 }
 
 }  // namespace
@@ -123,15 +131,17 @@ void RunWriter::open_to_resume() {
   auto commit = find_commit(*file_, name_, true);
   commits_ = commit.number;
   progress = std::move(commit.progress);
+  tallies = std::move(commit.tallies);
 }
 
 void RunWriter::begin(RunInfo run, std::vector<Progress> start, i64 state_bytes) {
   const bool limits_changed = run.limits != info.limits;
   info = std::move(run);
   progress = std::move(start);
+  tallies.resize(info.points() * info.chains * info.tallies_per_chain());
   if (!file_) {
     const i64 capacity = std::max<i64>(1, kFirstFileBytes / bytes_per_draw(info));
-    replace_file(std::min(capacity, most(progress, &Progress::target_draws)), state_bytes);
+    replace_file(std::min(capacity, room_for(*this, &Progress::target_draws)), state_bytes);
   } else if (file_->state_bytes != state_bytes) {
     refuse("'{}' is damaged: its checkpoint has {} bytes where this run has {}", name_, file_->state_bytes,
            state_bytes);
@@ -152,7 +162,7 @@ void RunWriter::replace_file(i64 capacity, i64 state_bytes) {
       copy_checkpoint(raw, *file, *file_);
       fs::permissions(partial, fs::status(path_).permissions());
     } else {
-      write_progress(raw, *file, 0, progress);
+      write_progress(raw, *file, 0, *this);
     }
     raw.sync();
     fs::rename(partial, path_);
@@ -172,7 +182,7 @@ void RunWriter::replace_file(i64 capacity, i64 state_bytes) {
 void RunWriter::append(size_t point, const DrawBlock& block) {
   const i64 first = progress[point].draws;
   if (first + block.length > file_->capacity) {
-    const i64 doubled = std::min(2 * file_->capacity, most(progress, &Progress::target_draws));
+    const i64 doubled = std::min(2 * file_->capacity, room_for(*this, &Progress::target_draws));
     replace_file(std::max(first + block.length, doubled), file_->state_bytes);
   }
   for (i64 variable = 0; variable < block.variables; ++variable) {
@@ -182,12 +192,9 @@ void RunWriter::append(size_t point, const DrawBlock& block) {
       raw_.write(offset + 8 * index, std::as_bytes(block.series(chain, variable)));
     }
   }
-  progress[point].draws += block.length;
 }
 
-Draws RunWriter::read(size_t point, size_t variable) const {
-  return file_->read_draws(point, variable, progress[point].draws);
-}
+Draws RunWriter::read(size_t point, size_t variable) const { return file_->read_draws(point, variable, kept(point)); }
 
 void RunWriter::read_state(i64 offset, std::span<std::byte> bytes) const {
   file_->read_state(commits_ & 1, offset, bytes);
@@ -200,14 +207,14 @@ void RunWriter::write_state(i64 offset, std::span<const std::byte> bytes) const 
 void RunWriter::commit() {
   const i64 slot = ~commits_ & 1;
   write_integer(raw_, file_->state_checksum, slot, checksum_of_state(*file_, slot));
-  write_progress(raw_, *file_, slot, progress);
+  write_progress(raw_, *file_, slot, *this);
   raw_.sync();
   write_integer(raw_, file_->commits, 0, ++commits_);
   raw_.sync();
 }
 
 void RunWriter::trim() {
-  const i64 length = most(progress, &Progress::draws);
+  const i64 length = room_for(*this, &Progress::draws);
   if (length < file_->capacity) replace_file(length, file_->state_bytes);
 }
 

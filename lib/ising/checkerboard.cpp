@@ -127,7 +127,7 @@ CheckerboardChains::Place CheckerboardChains::place_of(i64 offset) const {
   return {half / 2 - batches_.first, int(half % 2), offset / kWordBytes % colour_words_};
 }
 
-void CheckerboardChains::save(i64 offset, std::span<std::byte> bytes) const {
+void CheckerboardChains::save(i64 offset, std::span<std::byte> bytes) {
   const auto [batch, colour, word] = place_of(offset);
   std::vector<u32> words(bytes.size() / kWordBytes);
   spins_->read(batch, geometry_->storage.origin[colour] + word, words);

@@ -21,7 +21,7 @@ class CheckerboardChains final : public Chains {
   void start(const Team& team) override;
   void sample(const Stretch& stretch, const Team& team, const DrawBlock& draws) override;
   std::vector<Range> state() const override;
-  void save(i64 offset, std::span<std::byte> bytes) const override;
+  void save(i64 offset, std::span<std::byte> bytes) override;
   void load(i64 offset, std::span<const std::byte> bytes) override;
 
  private:

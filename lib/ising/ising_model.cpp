@@ -44,10 +44,6 @@ std::vector<double> parse_temperatures(std::string_view text) {
   return betas;
 }
 
-auto one_of(std::vector<std::string> names) {
-  return [names = std::move(names)](std::string_view text) { return parse_choice(text, names); };
-}
-
 class IsingPoint final : public Point {
  public:
   IsingPoint(System system, const std::string& update, bool on_gpu, const PointContext& context)

@@ -16,6 +16,7 @@ class IsingModel final : public Model {
   std::string name() const override { return "ising"; }
   std::vector<std::string> variables() const override;
   size_t points() const override;
+  WorkUnit work_unit() const override { return {"updates", "ns", 1e-9}; }
   std::unique_ptr<Point> make_point(const PointContext& context) const override;
 
  private:

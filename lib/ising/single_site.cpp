@@ -1,19 +1,17 @@
 #include "lib/ising/single_site.h"
 
-#include <cstring>
-
 #include "lib/ising/rule.h"
 #include "lib/random/random.h"
 
 namespace ergodic::ising {
 
 SingleSiteChain::SingleSiteChain(const System& system, const Seed& seed, i64 chain)
-    : lattice_(system.lattice),
+    : PlainChain(chain, system.lattice.sites()),
+      lattice_(system.lattice),
       start_(start_of(system, chain)),
       start_key_(seed.key(chain, Purpose::kStart)),
       step_key_(seed.key(chain, Purpose::kStep)),
       observer_(system, seed, {chain, chain + 1}),
-      bytes_{chain * lattice_.sites(), (chain + 1) * lattice_.sites()},
       spins_(lattice_.sites()) {
   for (int sum = -6; sum <= 6; ++sum) {
     const double gain = 2 * system.beta * (sum + system.field);
@@ -101,14 +99,6 @@ void SingleSiteChain::sample(const Stretch& stretch, const Team& /*team*/, const
         for (auto& spin : spins_) spin = std::int8_t(-spin);
         tally.up_spins = i64(spins_.size()) - tally.up_spins;
       });
-}
-
-void SingleSiteChain::save(i64 offset, std::span<std::byte> bytes) const {
-  std::memcpy(bytes.data(), &spins_[offset - bytes_.first], bytes.size());
-}
-
-void SingleSiteChain::load(i64 offset, std::span<const std::byte> bytes) {
-  std::memcpy(&spins_[offset - bytes_.first], bytes.data(), bytes.size());
 }
 
 }  // namespace ergodic::ising

@@ -7,12 +7,12 @@
 #include "lib/ising/defaults.h"
 #include "lib/ising/observer.h"
 #include "lib/random/odds.h"
-#include "lib/run/model.h"
+#include "lib/run/plain_chain.h"
 
 namespace ergodic::ising {
 
 /// The baseline: Metropolis at random sites of one chain, with a byte per spin.
-class SingleSiteChain final : public Chains {
+class SingleSiteChain final : public PlainChain {
  public:
   SingleSiteChain(const System& system, const Seed& seed, i64 chain);
 
@@ -20,11 +20,9 @@ class SingleSiteChain final : public Chains {
 
   void start(const Team& team) override;
   void sample(const Stretch& stretch, const Team& team, const DrawBlock& draws) override;
-  std::vector<Range> state() const override { return {bytes_}; }
-  void save(i64 offset, std::span<std::byte> bytes) const override;
-  void load(i64 offset, std::span<const std::byte> bytes) override;
 
  private:
+  std::vector<std::span<std::byte>> parts() override { return {std::as_writable_bytes(std::span(spins_))}; }
   template <int kDimension>
   void sweep(i64 step, Tally& tally);
   Tally count() const;
@@ -34,7 +32,6 @@ class SingleSiteChain final : public Chains {
   Key start_key_;
   Key step_key_;
   Observer observer_;
-  Range bytes_;
   std::array<std::array<Probability, 13>, 2> acceptance_{};  // by whether the spin is up, and its neighbours' sum + 6
   std::vector<std::int8_t> spins_;
 };

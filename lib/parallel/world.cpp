@@ -43,11 +43,12 @@ void Group::broadcast(std::string& text, int from) const {
   u64 length = text.size();
   MPI_Bcast(&length, 1, MPI_UINT64_T, from, communicator_->handle);
   text.resize(length);
-  MPI_Bcast(text.data(), int(length), MPI_CHAR, from, communicator_->handle);
+  broadcast(std::as_writable_bytes(std::span(text)), from);
 }
 
-void Group::broadcast(std::span<i64> values) const {
-  if (size_ > 1) MPI_Bcast(values.data(), int(values.size()), MPI_INT64_T, 0, communicator_->handle);
+void Group::broadcast(std::span<std::byte> bytes, int from) const {
+  if (size_ == 1) return;
+  in_messages(bytes, [&](void* data, int count) { MPI_Bcast(data, count, MPI_BYTE, from, communicator_->handle); });
 }
 
 void Group::sum(std::span<i64> values) const {

@@ -27,7 +27,7 @@ class Group {
   bool is_root() const { return rank_ == 0; }
 
   void broadcast(std::string& text, int from = 0) const;
-  void broadcast(std::span<i64> values) const;
+  void broadcast(std::span<std::byte> bytes, int from = 0) const;
   void sum(std::span<i64> values) const;
   i64 max(i64 value) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/core/math.h"
 #include "lib/random/word.h"
 
 namespace ergodic {
@@ -8,6 +9,23 @@ namespace ergodic {
 class Random {
  public:
   Random(Key key, i64 step, u64 place = 0) : stream_(key, u64(step), place) {}
+
+  u32 bits() { return stream_.next(); }
+
+  /// Strictly between 0 and 1.
+  double uniform() {
+    const u64 high = bits();
+    return (double(high << 20 | bits() >> 12) + 0.5) * 0x1p-52;
+  }
+
+  /// True with probability exp(log_ratio), or 1. Bounds on the exponential spare most calls of it.
+  bool accepts(double log_ratio) {
+    if (log_ratio >= 0) return true;
+    const double u = uniform();
+    const double x = -log_ratio;
+    if (u * (1 + x * (1 + x * (0.5 + x * (1.0 / 6 + x * (1.0 / 24))))) >= 1) return false;
+    return u < 1 - x * (1 - x * (0.5 - x * (1.0 / 6))) || u < reproducible::exp(log_ratio);
+  }
 
   bool coin() { return stream_.next() >> 31 != 0; }
 

@@ -53,10 +53,13 @@ std::vector<Share> assign(const std::vector<Workload>& points, int ranks) {
   std::ranges::stable_sort(slowest, std::greater(), [&](size_t point) { return points[point].batch_time; });
 
   Dealer dealer(ranks);
+  i64 rivals = 0;  // the batches that are at least about as slow
+  auto next_rival = slowest.begin();
   for (const size_t point : slowest) {
     const Workload& work = points[point];
-    i64 rivals = 0;  // the batches that are at least about as slow
-    for (const Workload& other : points) rivals += other.batch_time > work.batch_time / 2 ? other.batches : 0;
+    for (; next_rival != slowest.end() && points[*next_rival].batch_time > work.batch_time / 2; ++next_rival) {
+      rivals += points[*next_rival].batches;
+    }
     dealer.deal(point, work, rivals < ranks ? best_group_size(rivals, work.most_ranks, ranks) : 1);
   }
   std::ranges::sort(dealer.shares, {}, [](const Share& share) { return std::tuple(share.point, share.batches.first); });

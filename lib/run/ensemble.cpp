@@ -72,13 +72,18 @@ struct Ensemble::Parcel {
   std::vector<Piece> pieces;
 };
 
-Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, i64 chains, i64 variables,
-                   int threads, double reserved_bytes)
-    : world_(world), chains_(chains), variables_(variables), threads_(threads) {
+Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, const RunInfo& run, int threads,
+                   double reserved_bytes)
+    : world_(world),
+      chains_(run.chains),
+      variables_(i64(run.variables.size())),
+      tallies_per_chain_(run.tallies_per_chain()),
+      threads_(threads),
+      held_(points.size(), {0, world.is_root() ? chains_ : 0}) {
   std::vector<Workload> workloads;
   for (const auto& point : points) {
     const Division& division = divisions_.emplace_back(point->division());
-    workloads.push_back({ceil_div(chains, division.chains_per_batch), division.most_ranks, division.step_time});
+    workloads.push_back({ceil_div(chains_, division.chains_per_batch), division.most_ranks, division.step_time});
   }
   shares_ = assign(workloads, world.size());
   check_memory(reserved_bytes);
@@ -87,9 +92,12 @@ Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& poin
   }
 
   for (const Share& share : shares_) {
-    if (holds(share)) world.subgroup(share.ranks);  // now, while no rank can have failed
+    if (!holds(share)) continue;
+    world.subgroup(share.ranks);  // now, while no rank can have failed
+    if (!world.is_root()) held_[share.point] = chains_of(share.point, share.batches);
   }
   world.together([&] {
+    for (const Range chains : held_) tallies_.emplace_back(chains.size() * tallies_per_chain_);
     for (const Share& share : shares_) {
       if (!holds(share)) continue;
       const Division& division = divisions_[share.point];
@@ -108,6 +116,10 @@ Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& poin
 Range Ensemble::chains_of(size_t point, Range batches) const {
   const i64 per_batch = divisions_[point].chains_per_batch;
   return {batches.first * per_batch, std::min(batches.last * per_batch, chains_)};
+}
+
+DrawBlock Ensemble::part_of(const DrawBlock& held, size_t point, Range chains) const {
+  return held.of_chains({chains.first - held_[point].first, chains.last - held_[point].first});
 }
 
 void Ensemble::check_memory(double reserved_bytes) const {
@@ -154,15 +166,11 @@ void Ensemble::start() {
 }
 
 void Ensemble::sample(const std::vector<Stretch>& stretches, const Keep& keep) {
-  // Each point's block has room for the chains held here; on rank 0, for all.
-  std::vector<Range> held(stretches.size(), {0, world_.is_root() ? chains_ : 0});
-  for (const Share& share : shares_) {
-    if (!world_.is_root() && holds(share)) held[share.point] = chains_of(share.point, share.batches);
-  }
   std::vector<DrawBlock> blocks;
   size_t values = 0;
-  for (size_t point = 0; point < held.size(); ++point) {
-    blocks.push_back({nullptr, held[point].size(), variables_, stretches[point].draws()});
+  for (size_t point = 0; point < held_.size(); ++point) {
+    const i64 length = stretches[point].keeps_draws ? stretches[point].draws() : 0;
+    blocks.push_back({nullptr, held_[point].size(), variables_, length, tallies_[point].data(), tallies_per_chain_});
     values += blocks.back().all().size();
   }
   buffer_.resize(std::max(buffer_.size(), values));
@@ -171,21 +179,21 @@ void Ensemble::sample(const std::vector<Stretch>& stretches, const Keep& keep) {
     block.values = next;
     next += block.all().size();
   }
-  const auto block_of = [&](size_t point, Range chains) {
-    return blocks[point].of_chains({chains.first - held[point].first, chains.last - held[point].first});
-  };
 
   for (Unit& unit : units_)
     unit.job.cost = divisions_[unit.point].step_time * double(stretches[unit.point].steps.size());
   run([&](Unit& unit, const Team& team) {
-    unit.state->sample(stretches[unit.point], team, block_of(unit.point, unit.chains));
+    unit.state->sample(stretches[unit.point], team, part_of(blocks[unit.point], unit.point, unit.chains));
   });
 
   for (const Share& share : shares_) {
     const auto leader = int(share.ranks.first);
-    if (leader == 0 || !(world_.is_root() || world_.rank() == leader)) continue;
-    const auto bytes = std::as_writable_bytes(block_of(share.point, chains_of(share.point, share.batches)).all());
-    world_.is_root() ? world_.receive(leader, bytes) : world_.send(0, bytes);
+    if (leader == 0 || !(world_.is_root() || world_.rank() == leader) || stretches[share.point].steps.empty()) continue;
+    const DrawBlock part = part_of(blocks[share.point], share.point, chains_of(share.point, share.batches));
+    for (const auto values : {part.all(), part.all_tallies()}) {
+      if (values.empty()) continue;
+      world_.is_root() ? world_.receive(leader, std::as_writable_bytes(values)) : world_.send(0, std::as_bytes(values));
+    }
   }
   world_.on_root([&] {
     for (size_t point = 0; point < blocks.size(); ++point) keep(point, blocks[point]);
@@ -233,6 +241,15 @@ void Ensemble::save(const WriteState& write) const {
     send_range(world_, {});
   }
   error.share(world_);
+}
+
+void Ensemble::load_tallies(std::span<const double> all) {
+  std::vector<double> of_point(chains_ * tallies_per_chain_);
+  for (size_t point = 0; point < tallies_.size() && !of_point.empty(); ++point) {
+    if (world_.is_root()) std::ranges::copy(all.subspan(point * of_point.size(), of_point.size()), of_point.begin());
+    world_.broadcast(std::as_writable_bytes(std::span(of_point)));
+    std::copy_n(&of_point[held_[point].first * tallies_per_chain_], tallies_[point].size(), tallies_[point].begin());
+  }
 }
 
 void Ensemble::load(const ReadState& read) {

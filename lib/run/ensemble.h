@@ -17,7 +17,7 @@ class Ensemble {
   using ReadState = std::function<void(i64 offset, std::span<std::byte>)>;
 
   /// Refuses if the chains, and `reserved_bytes` more on rank 0, do not fit in memory.
-  Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, i64 chains, i64 variables, int threads,
+  Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, const RunInfo& run, int threads,
            double reserved_bytes);
 
   i64 state_bytes() const { return state_offsets_.back(); }
@@ -31,6 +31,9 @@ class Ensemble {
   void save(const WriteState& write) const;
   void load(const ReadState& read);
 
+  /// Hands out those of all points and chains, which rank 0 has.
+  void load_tallies(std::span<const double> all);
+
  private:
   struct Unit {
     size_t point = 0;
@@ -42,6 +45,7 @@ class Ensemble {
 
   bool holds(const Share& share) const { return share.ranks.contains(world_.rank()); }
   Range chains_of(size_t point, Range batches) const;
+  DrawBlock part_of(const DrawBlock& held, size_t point, Range chains) const;
   void check_memory(double reserved_bytes) const;
   void run(const std::function<void(Unit&, const Team&)>& work);
   std::vector<Parcel> parcels() const;
@@ -49,11 +53,14 @@ class Ensemble {
   World& world_;
   i64 chains_;
   i64 variables_;
+  i64 tallies_per_chain_;
   int threads_;
   std::vector<Division> divisions_;
   std::vector<i64> state_offsets_{0};  // by point, and the end
   std::vector<Share> shares_;
   std::vector<Unit> units_;
+  std::vector<Range> held_;                   // by point, the chains whose draws pass here; on rank 0, all
+  std::vector<std::vector<double>> tallies_;  // of those
   std::vector<double> buffer_;
 };
 

@@ -21,6 +21,8 @@ struct Stretch {
   Range steps;
   i64 thin = 1;
   i64 phase = 0;
+  bool is_warmup = false;
+  bool keeps_draws = true;  ///< if not, the block of draws is empty, and only tallies count
 
   i64 first_draw() const { return steps.first + thin - (steps.first + thin - phase) % thin; }
   i64 draws() const { return (steps.last + thin - first_draw()) / thin; }
@@ -53,7 +55,7 @@ class Chains {
   /// The bytes of the point's state that are held here. `save` and `load` get them in pieces of whole
   /// kibibytes, and a remainder.
   virtual std::vector<Range> state() const = 0;
-  virtual void save(i64 offset, std::span<std::byte> bytes) const = 0;
+  virtual void save(i64 offset, std::span<std::byte> bytes) = 0;
   virtual void load(i64 offset, std::span<const std::byte> bytes) = 0;
 };
 
@@ -82,6 +84,12 @@ class Point {
   virtual double updates_per_step() const = 0;
   virtual Division division() const = 0;
 
+  /// The most draws per chain, if the plan asks for so many.
+  virtual i64 draw_limit(i64 asked) const { return asked; }
+
+  /// Whether its chains start away from their law.
+  virtual bool needs_warmup() const { return true; }
+
   /// `chains` are whole batches, but for the last of the run. `sharers` are the ranks that hold parts of them.
   virtual std::unique_ptr<Chains> make_chains(Range chains, Group& sharers) = 0;
 };
@@ -93,6 +101,13 @@ struct PointContext {
   int rank_on_host = 0;
 };
 
+/// What `updates_per_step` counts, and the time to which a rate refers.
+struct WorkUnit {
+  const char* name = "steps";
+  const char* time_name = "s";
+  double seconds = 1;
+};
+
 class Model {
  public:
   virtual ~Model() = default;
@@ -101,6 +116,12 @@ class Model {
   virtual std::vector<std::string> variables() const = 0;
   virtual size_t points() const = 0;
   virtual std::unique_ptr<Point> make_point(const PointContext& context) const = 0;
+
+  /// As in RunInfo.
+  virtual Json tallies() const { return Json::object(); }
+  virtual i64 most_kept() const { return RunInfo::kKeepAll; }
+
+  virtual WorkUnit work_unit() const { return {}; }
 };
 
 }  // namespace ergodic

@@ -9,7 +9,7 @@
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/io/posix_file.h"
+#include "lib/io/text_file.h"
 
 namespace ergodic {
 
@@ -18,7 +18,7 @@ namespace po = boost::program_options;
 struct Options::Parser {
   struct Given {
     const Entry* entry = nullptr;
-    std::string value;
+    std::vector<std::string> values;
     std::string source;  ///< for messages
   };
   using Source = std::map<std::string, Given>;  // by the name that the option has, or stands in for
@@ -39,21 +39,20 @@ struct Options::Parser {
     description.add_options()("help", "show this help");
   }
 
-  void add(Source& source, const std::string& name, std::string value, const std::string& place) const {
+  void add(Source& source, const std::string& name, const std::string& value, const std::string& place) const {
     const auto entry = std::ranges::find(options.entries_, name, [](const Entry& e) { return e.text.name; });
     if (entry == options.entries_.end()) refuse("{}unknown option '{}'; --help lists them", place, name);
     const auto [other, is_new] = source.try_emplace(entry->instead_of.empty() ? name : entry->instead_of,
-                                                    Given{&*entry, std::move(value), place + "--" + name});
+                                                    Given{&*entry, {value}, place + "--" + name});
     if (is_new) return;
+    if (entry->repeats) return other->second.values.push_back(value);
     const std::string& other_name = other->second.entry->text.name;
     if (other_name == name) refuse("{}--{} is given twice", place, name);
     refuse("{}--{} and --{} exclude each other", place, other_name, name);
   }
 
   Source read_config(const std::string& path) const {
-    std::string text = read_text(path);
-    std::ranges::replace(text, '\r', '\n');
-    std::istringstream stream(text);
+    std::istringstream stream(read_text(path).text);
     const std::string place = fmt::format("in '{}': ", path);
     Source source;
     try {
@@ -97,6 +96,17 @@ void Options::flag(std::string name, std::string help, bool& value) {
   });
 }
 
+void Options::setting_flag(std::string name, std::string help, bool& value) {
+  flag(std::move(name), std::move(help), value);
+  entries_.back().store = [&value] { return value ? Json(true) : Json(); };
+}
+
+void Options::list(Text text, std::vector<std::string>& values) {
+  option(std::move(text), [&values](std::string_view given) { values.emplace_back(trim(given)); });
+  entries_.back().store = [&values] { return Json(values); };
+  entries_.back().repeats = true;
+}
+
 bool Options::parse(std::span<const std::string> arguments) const {
   if (std::ranges::count(arguments, "--help") + std::ranges::count(arguments, "-h") > 0) return false;
   const Parser parser(*this);
@@ -119,7 +129,7 @@ bool Options::parse(std::span<const std::string> arguments) const {
   if (config) given.merge(parser.read_config(*config));
   for (const auto& [name, option] : given) {
     try {
-      option.entry->read(option.value);
+      for (const auto& value : option.values) option.entry->read(value);
     } catch (const UsageError& error) {
       refuse("{}: {}", option.source, error.what());
     }

@@ -10,6 +10,9 @@
 
 namespace ergodic {
 
+/// Begins the name of a setting that is a digest of input.
+inline constexpr std::string_view kContentsOf = "contents of ";
+
 /// The options of one command. Each is declared once, which gives its parsing and help and, for a setting, its
 /// entry in the run file and its check on resuming.
 class Options {
@@ -24,7 +27,7 @@ class Options {
   explicit Options(std::string usage) : usage_(std::move(usage)) {}
 
   /// An option that does not determine the draws.
-  void option(Text text, Read read) { entries_.push_back({std::move(text), std::move(read), {}, {}}); }
+  void option(Text text, Read read) { entries_.push_back({std::move(text), std::move(read)}); }
 
   template <class Value, class Parse>
   void option(Text text, Value& value, Parse parse) {
@@ -38,7 +41,13 @@ class Options {
     entries_.back().store = [&value] { return Json(value); };
   }
 
+  /// A setting that may be given many times.
+  void list(Text text, std::vector<std::string>& values);
+
   void flag(std::string name, std::string help, bool& value);
+
+  /// A flag that determines the draws. It is stored only if set.
+  void setting_flag(std::string name, std::string help, bool& value);
 
   /// Makes the last option another way to say `name`, so that only one of them may be given.
   void instead_of(std::string name) { entries_.back().instead_of = std::move(name); }
@@ -58,8 +67,9 @@ class Options {
   struct Entry {
     Text text;
     Read read;
-    std::function<Json()> store;
-    std::string instead_of;
+    std::function<Json()> store{};
+    std::string instead_of{};
+    bool repeats = false;
   };
   struct Parser;
 

@@ -8,15 +8,6 @@
 namespace ergodic {
 namespace {
 
-constexpr i64 kDefaultDraws = 10'000;
-
-/// Over all chains. It ends a run whose target is out of reach while its draws can still be analysed.
-constexpr i64 kMostDrawsForTarget = 100'000'000;
-
-auto count(i64 least, i64 most) {
-  return [=](std::string_view text) { return parse_count(text, least, most); };
-}
-
 auto count_or_auto(i64 least, i64 most) {
   return [=](std::string_view text) {
     return lower_case(text) == "auto" ? std::nullopt : std::optional(parse_count(text, least, most));
@@ -31,23 +22,18 @@ Target parse_target(std::string_view text) {
   return {std::string(parts[0]), error};
 }
 
-std::string parse_path(std::string_view text) {
-  if (text.empty()) refuse("the file name is empty");
-  return std::string(text);
-}
-
 }  // namespace
 
 void Plan::declare(Options& options) {
-  options.setting({"chains", "N", "chains per parameter point (default 8)"}, chains, count(1, 1'000'000));
-  options.option({"draws", "N", "draws kept per chain (default 10000)"}, draws, count(1, 1'000'000'000'000));
+  options.setting({"chains", "N", "chains per parameter point (default 8)"}, chains, count_between(1, 1'000'000));
+  options.option({"draws", "N", "draws kept per chain (default 10000)"}, draws, count_between(1, 1'000'000'000'000));
   options.setting({"thin", "N|auto", "steps per draw (default: from the model's parameters)"}, thin,
                   count_or_auto(1, 1'000'000'000'000));
   options.setting({"warmup", "N|auto", "steps discarded first (default: until the chains agree)"}, warmup,
                   count_or_auto(0, kMostSteps / 2));
   options.option({"seed", "N", "default: a fresh one, printed and stored"}, seed, parse_unsigned);
   options.option({"threads", "N", "per rank (default: OMP_NUM_THREADS, else this rank's cores)"}, threads,
-                 count(1, 4096));
+                 count_between(1, 4096));
   options.option({"output", "FILE", "the run file; without it nothing is written"}, output, parse_path);
   options.flag("resume", "continue or extend the run file, or start it if it is missing", resume);
   options.flag("overwrite", "replace the run file", overwrite);
@@ -61,15 +47,22 @@ void Plan::declare(Options& options) {
   options.allow_config();
 }
 
-i64 Plan::draw_limit() const { return draws.value_or(target ? kMostDrawsForTarget / chains : kDefaultDraws); }
+i64 Plan::draw_limit() const {
+  if (samples) return ceil_div(*samples, chains);
+  return draws.value_or(target ? most_samples_for_target / chains : default_draws);
+}
 
 Json Plan::limits() const {
-  return {{"draws", draws}, {"target-error", target ? Json{{"name", target->name}, {"error", target->error}} : Json()}};
+  Json limits = {{"draws", draws},
+                 {"target-error", target ? Json{{"name", target->name}, {"error", target->error}} : Json()}};
+  if (samples) limits["samples"] = *samples;
+  return limits;
 }
 
 void Plan::inherit(u64 stored_seed, const Json& stored_limits) {
   seed = seed.value_or(stored_seed);
-  if (draws || target) return;
+  if (draws || samples || target) return;
+  samples = stored_limits.value("samples", Json()).get<std::optional<i64>>();
   draws = stored_limits.at("draws").get<std::optional<i64>>();
   if (const Json& stored = stored_limits.at("target-error"); !stored.is_null()) {
     target = Target{stored.at("name"), stored.at("error")};

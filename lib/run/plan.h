@@ -30,6 +30,7 @@ struct Plan {
 
   i64 chains = 8;
   std::optional<i64> draws;
+  std::optional<i64> samples;  ///< in place of `draws`: their number over all chains
   std::optional<i64> thin;
   std::optional<i64> warmup;
   std::optional<u64> seed;
@@ -40,6 +41,10 @@ struct Plan {
   bool overwrite = false;
   std::optional<double> max_time;
   std::optional<double> checkpoint_every;
+
+  // A model may change these.
+  i64 default_draws = 10'000;
+  i64 most_samples_for_target = 100'000'000;  ///< ends a run whose target is out of reach while it can be analysed
 };
 
 }  // namespace ergodic

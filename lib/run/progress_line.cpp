@@ -20,15 +20,19 @@ std::string describe(const RunData& run) {
 
 }  // namespace
 
-ProgressLine::ProgressLine() : on_terminal_(isatty(STDERR_FILENO) != 0), next_line_(on_terminal_ ? kQuietSeconds : 2) {}
+ProgressLine::ProgressLine(WorkUnit unit)
+    : unit_(unit), on_terminal_(isatty(STDERR_FILENO) != 0), next_line_(on_terminal_ ? kQuietSeconds : 2) {}
+
+std::string ProgressLine::rate(double seconds) const {
+  return fmt::format("{:.4g} {}/{}", updates_ / seconds * unit_.seconds, unit_.name, unit_.time_name);
+}
 
 void ProgressLine::advance(const RunData& run, double updates, double work, std::optional<double> work_left) {
   updates_ += updates;
   work_ += work;
   const double seconds = stopwatch_.seconds();
   if (seconds < next_line_) return;
-  std::string line =
-      fmt::format("seed {}: {}, {:.3g} updates/ns", run.info.seed, describe(run), updates_ / seconds / 1e9);
+  std::string line = fmt::format("seed {}: {}, {}", run.info.seed, describe(run), rate(seconds));
   if (work_left) line += fmt::format(", {} left", format_duration(*work_left / work_ * seconds));
   if (on_terminal_) {
     fmt::print(stderr, "\r{}\x1b[K", line);
@@ -49,7 +53,7 @@ void ProgressLine::finish() {
   erase();
   const double seconds = stopwatch_.seconds();
   if (seconds < kQuietSeconds) return;
-  remark("{:.3g} updates in {}, {:.4g} updates/ns{}", updates_, format_duration(seconds), updates_ / seconds / 1e9,
+  remark("{:.3g} {} in {}, {}{}", updates_, unit_.name, format_duration(seconds), rate(seconds),
          commits_ > 0 ? fmt::format("; commits: {} in {:.3f} s", commits_, commit_seconds_) : "");
 }
 

@@ -3,14 +3,14 @@
 #include <optional>
 
 #include "lib/core/stopwatch.h"
-#include "lib/io/run_data.h"
+#include "lib/run/model.h"
 
 namespace ergodic {
 
 /// Tells how a run is going: on a terminal in one line that is rewritten, in a log at growing intervals.
 class ProgressLine {
  public:
-  ProgressLine();
+  explicit ProgressLine(WorkUnit unit);
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { erase(); }
@@ -26,6 +26,9 @@ class ProgressLine {
  private:
   void erase();
 
+  std::string rate(double seconds) const;
+
+  WorkUnit unit_;
   Stopwatch stopwatch_;
   bool on_terminal_;
   bool is_shown_ = false;

@@ -19,12 +19,14 @@ namespace {
 /// Well within the second that mpirun leaves between SIGTERM and SIGKILL.
 constexpr double kRoundSeconds = 0.25;
 
-enum Verdict : i64 { kGoOn, kCommit, kFinished, kOutOfTime, kOutOfMemory };
+enum Verdict { kGoOn, kCommit, kFinished, kOutOfTime, kOutOfMemory };
 
 /// What draws that go to no file need, if every chain has so many.
 double bytes_in_memory(const Setup& setup, i64 draws) {
   const auto series = double(setup.info.variables.size() * setup.info.points());
-  return setup.plan.output ? 0 : double(setup.info.chains) * double(draws) * (8 * series + kAnalysisBytesPerDraw);
+  return setup.plan.output ? 0
+                           : double(setup.info.chains) * double(std::min(draws, setup.info.most_kept)) *
+                                 (8 * series + kAnalysisBytesPerDraw);
 }
 
 i64 certain_draws(const Plan& plan) { return plan.target || plan.max_time ? 0 : plan.draw_limit(); }
@@ -34,14 +36,15 @@ class Runner {
   Runner(World& world, Setup& setup, const WarmupRule& warmup, const StopRule* stop)
       : world_(world),
         setup_(setup),
-        ensemble_(world, setup.points, setup.info.chains, i64(setup.info.variables.size()),
-                  choose_threads(world, setup.plan.threads), bytes_in_memory(setup, certain_draws(setup.plan))),
+        ensemble_(world, setup.points, setup.info, choose_threads(world, setup.plan.threads),
+                  bytes_in_memory(setup, certain_draws(setup.plan))),
         writer_(setup.writer.get()),
         commit_seconds_(double(ensemble_.state_bytes()) / 2e8) {
     const auto committed = writer_ != nullptr ? writer_->progress : std::vector<Progress>();
     world_.on_root([&] { open_store(warmup, stop); });
     if (setup.has_state) {
       ensemble_.load([&](i64 offset, std::span<std::byte> bytes) { writer_->read_state(offset, bytes); });
+      ensemble_.load_tallies(world_.is_root() ? store_->tallies : std::span<const double>());
       world_.on_root([&] {
         writer_->read_state(ensemble_.state_bytes(), schedule_->memory());
         schedule_->review();
@@ -50,22 +53,24 @@ class Runner {
       if (world_.max(i64(world_.is_root() && store_->progress != committed)) != 0) commit();
     } else {
       ensemble_.start();
+      world_.on_root([&] { schedule_->review(); });
+      has_advanced_ = world_.max(i64(world_.is_root() && schedule_->is_finished())) != 0;  // so that the file says so
     }
   }
 
   Outcome run() {
-    ProgressLine line;
+    ProgressLine line(setup_.work_unit);
     for (;;) {
       const auto signal = int(world_.max(caught_signal()));
-      i64 verdict = world_.is_root() ? judge() : kGoOn;
-      world_.broadcast({&verdict, 1});
+      Verdict verdict = world_.is_root() ? judge() : kGoOn;
+      world_.broadcast(std::as_writable_bytes(std::span(&verdict, 1)));
       if (setup_.plan.output && has_advanced_ && (verdict != kGoOn || signal != 0)) {
         commit();
         line.count_commit(commit_seconds_);
       }
       if (verdict > kCommit || signal != 0) {
         if (world_.is_root()) line.finish();
-        return conclude(Verdict(verdict), signal);
+        return conclude(verdict, signal);
       }
       do_round(line);
       has_advanced_ = true;
@@ -129,8 +134,7 @@ class Runner {
       const double seconds = std::max(1e-3, std::min({kRoundSeconds, seconds_left(), commit_interval()}));
       stretches = schedule_->next(std::min(speed_ * seconds, 8 * largest_round_));
     }
-    static_assert(sizeof(Stretch) == 4 * sizeof(i64));
-    world_.broadcast({reinterpret_cast<i64*>(stretches.data()), 4 * stretches.size()});
+    world_.broadcast(std::as_writable_bytes(std::span(stretches)));
     return stretches;
   }
 

@@ -40,7 +40,8 @@ i64 Schedule::next_decision(size_t point) const {
   if (progress.warmup == Progress::kUndecided) return thin * warmup_.next_check(progress.step / thin);
   if (progress.step < progress.warmup) return progress.warmup;
   const i64 check = stop_ != nullptr ? stop_->next_check(progress.draws) : progress.target_draws;
-  return progress.warmup + thin * std::min(check, progress.target_draws);
+  const i64 last_kept = progress.draws < store_.info.most_kept ? store_.info.most_kept : progress.target_draws;
+  return progress.warmup + thin * std::min({check, last_kept, progress.target_draws});
 }
 
 std::vector<Stretch> Schedule::next(double time) const {
@@ -49,18 +50,23 @@ std::vector<Stretch> Schedule::next(double time) const {
   for (size_t point = 0; point < paces_.size(); ++point) {
     if (store_.progress[point].finished != 0) continue;
     draw_time += paces_[point].step_time * double(paces_[point].thin);
-    series += double(store_.info.chains) * double(store_.info.variables.size());
+    if (keeps_draws(point)) series += double(store_.info.chains) * double(store_.info.variables.size());
   }
   // The draws in flight are bounded, but many chains get enough each to be written at a fair speed.
   const double most_values = std::clamp(512 * series, 0x1p18, 0x1p23);
-  const double draws = std::min(time / draw_time, std::max(1.0, most_values / series));
+  const double draws = std::min(time / draw_time, series > 0 ? std::max(1.0, most_values / series) : 1e15);
 
   std::vector<Stretch> stretches;
   for (size_t point = 0; point < paces_.size(); ++point) {
     const Progress& progress = store_.progress[point];
     const i64 thin = paces_[point].thin;
-    const i64 steps = std::min(i64(std::ceil(draws * double(thin))), next_decision(point) - progress.step);
-    stretches.push_back({{progress.step, progress.step + steps}, thin, std::max<i64>(progress.warmup, 0) % thin});
+    const i64 steps =
+        std::min(i64(std::min(std::ceil(draws * double(thin)), 1e18)), next_decision(point) - progress.step);
+    stretches.push_back({{progress.step, progress.step + steps},
+                         thin,
+                         std::max<i64>(progress.warmup, 0) % thin,
+                         progress.warmup == Progress::kUndecided || progress.step < progress.warmup,
+                         keeps_draws(point)});
   }
   return stretches;
 }
@@ -68,7 +74,9 @@ std::vector<Stretch> Schedule::next(double time) const {
 void Schedule::record(size_t point, const Stretch& stretch, const DrawBlock& block) {
   Progress& progress = store_.progress[point];
   progress.step = stretch.steps.last;
-  if (block.length == 0) return;
+  const auto tallies = block.all_tallies();
+  std::ranges::copy(tallies, store_.tallies.begin() + i64(point * tallies.size()));
+  if (stretch.draws() == 0) return;
   if (progress.warmup == Progress::kUndecided) {
     const i64 first = stretch.steps.first / stretch.thin;
     const i64 last = first + block.length;
@@ -76,8 +84,9 @@ void Schedule::record(size_t point, const Stretch& stretch, const DrawBlock& blo
     if (last == warmup_.next_check(first) && warmup_.is_over(memory_of(point), last, block.variables)) {
       progress.warmup = progress.step;
     }
-  } else if (progress.step > progress.warmup) {
-    store_.append(point, block);
+  } else if (!stretch.is_warmup) {
+    if (stretch.keeps_draws) store_.append(point, block);
+    progress.draws += stretch.draws();
     review(point);
   }
 }

@@ -40,6 +40,7 @@ class Schedule {
 
  private:
   std::span<double> memory_of(size_t point);
+  bool keeps_draws(size_t point) const { return store_.progress[point].draws < store_.info.most_kept; }
   i64 next_decision(size_t point) const;
   void review(size_t point);
 

@@ -33,6 +33,10 @@ void check_resumable(const std::string& file, const RunInfo& stored, const std::
     // Naming what `auto` came to is no change.
     const auto was_chosen = [&](const Json& choices) { return choices.contains(name) && choices[name] == is; };
     if (was == is || std::ranges::all_of(stored.choices, was_chosen)) return;
+    if (name.starts_with(kContentsOf)) refuse("cannot resume '{}': the {} have changed", file, name);
+    if (was.is_boolean() || is.is_boolean()) {
+      refuse("cannot resume '{}': it was made with{} --{}", file, was.is_null() ? "out" : "", name);
+    }
     refuse("cannot resume '{}': it was made with --{} {}, but this command has --{} {}", file, name, as_typed(was),
            name, as_typed(is));
   };
@@ -63,7 +67,8 @@ Json open_output(Setup& setup, const Json& settings) {
 
 }  // namespace
 
-Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings) : plan(std::move(asked)) {
+Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings)
+    : plan(std::move(asked)), work_unit(model.work_unit()) {
   info.model = model.name();
   std::string message;
   world.on_root([&] { message = open_output(*this, settings).dump(); });
@@ -77,8 +82,11 @@ Setup::Setup(const World& world, const Model& model, Plan asked, const Json& set
   info.variables = model.variables();
   info.settings = stored.value("settings", settings);
   info.limits = plan.limits();
+  info.tallies = model.tallies();
+  info.most_kept = model.most_kept();
   world.together([&] {
-    progress.resize(model.points(), {.warmup = plan.warmup.value_or(Progress::kUndecided)});
+    const bool is_new = progress.empty();
+    progress.resize(model.points());
     for (size_t index = 0; index < model.points(); ++index) {
       Json choices = stored.contains("choices") ? stored["choices"].at(index) : Json();
       const auto& point =
@@ -89,7 +97,8 @@ Setup::Setup(const World& world, const Model& model, Plan asked, const Json& set
       }
       info.parameters.push_back(point->parameters());
       info.choices.push_back(choices);
-      progress[index].target_draws = std::max(plan.draw_limit(), progress[index].draws);
+      if (is_new) progress[index].warmup = point->needs_warmup() ? plan.warmup.value_or(Progress::kUndecided) : 0;
+      progress[index].target_draws = std::max(point->draw_limit(plan.draw_limit()), progress[index].draws);
       if (progress[index].target_draws > Plan::kMostSteps / thin(index)) {
         refuse("--draws times --thin is too many steps; the limit is {:.1e}", double(Plan::kMostSteps));
       }

@@ -20,6 +20,7 @@ struct Setup {
   RunInfo info;
   std::vector<Progress> progress;
   std::vector<std::unique_ptr<Point>> points;
+  WorkUnit work_unit;
   bool has_state = false;             ///< whether the file has chains to go on from
   std::unique_ptr<RunWriter> writer;  ///< on rank 0, if there is a file
 };

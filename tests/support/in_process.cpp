@@ -32,9 +32,8 @@ std::unique_ptr<RunData> run_ising(const std::string& options, const std::string
     choices["packing"] = packing;
     setup.points[0] = model.make_point({{setup.info.seed, 0}, plan.chains, choices});
   }
-  std::optional<PrecisionRule> precision;
-  if (plan.target) precision.emplace(*plan.target, setup.info);
-  return run(world, std::move(setup), BatchMeansWarmup(), precision ? &*precision : nullptr).data;
+  const auto stop = plan.target ? make_precision_rule(*plan.target, setup.info) : nullptr;
+  return run(world, std::move(setup), BatchMeansWarmup(), stop.get()).data;
 }
 
 }  // namespace ergodic::testing

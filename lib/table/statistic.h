@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lib/table/fiber.h"
+
+namespace ergodic::table {
+
+/// A test statistic on a fiber, as a sum of one term per cell. The terms are never negative and free of cancellation,
+/// so the sum is right to a few units in its last place at any counts, and ties can be told.
+class Statistic {
+ public:
+  enum Kind { kPearson, kG2, kFisher };
+
+  static Kind kind_of(const std::string& name);
+
+  Statistic(const Fiber& fiber, Kind kind);
+
+  /// Tabulates the terms of likely counts, for sampling.
+  void tabulate();
+
+  /// For kFisher, minus the logarithm of the cell's weight.
+  double term(size_t cell, i64 count) const {
+    const Window& window = windows_[cell];
+    const auto place = u64(count - window.first);
+    return place < window.size ? terms_[window.offset + place] : compute(cell, count);
+  }
+
+  /// Adds the terms of one cell in many tables to their sums.
+  template <class Count>
+  void add_terms(size_t cell, std::span<const Count> counts, double* sums) const {
+    const Window window = windows_[cell];
+    const double* terms = terms_.data() + window.offset;
+    const size_t size = counts.size();
+    ERGODIC_UNROLL
+    for (size_t i = 0; i < size; ++i) {
+      const auto place = u64(i64(counts[i]) - window.first);
+      sums[i] += __builtin_expect(place < window.size, 1) ? terms[place] : compute(cell, i64(counts[i]));
+    }
+  }
+
+  double observed() const { return observed_; }
+
+  /// Sums from here up are at least as extreme as the observed one.
+  double threshold() const { return threshold_; }
+
+  /// What users know for a sum: X2, G2, or minus the logarithm of the table's probability.
+  double value_of(double sum) const { return sum + offset_; }
+
+ private:
+  struct Window {
+    i64 first = 0;
+    u64 size = 0;
+    size_t offset = 0;
+  };
+
+  [[gnu::pure]] double compute(size_t cell, i64 count) const;
+
+  const Fiber& fiber_;
+  Kind kind_;
+  std::vector<Window> windows_;
+  std::vector<double> terms_;
+  double observed_ = 0;
+  double threshold_ = 0;
+  double offset_ = 0;
+};
+
+}  // namespace ergodic::table
