@@ -16,10 +16,14 @@ constexpr i64 kLeastEarlyRows = 8;
 
 using Visit = std::function<void(const CsvRow&)>;
 
+size_t leading_empties(std::span<const std::string_view> cells) {
+  return std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
+}
+
 /// Cuts text into rows by RFC 4180, with spaces allowed around cells.
 class Splitter {
  public:
-  Splitter(std::string_view text, const CsvRow& form) : text_(text), row_(form) {}
+  Splitter(std::string_view text, const CsvRow& form, size_t margin = 0) : text_(text), row_(form), margin_(margin) {}
 
   void visit_all(const Visit& visit) {
     while (next_row()) visit(row_);
@@ -39,7 +43,7 @@ class Splitter {
       if (is_comment(trim(text_.substr(at_, line_end_ - at_)))) at_ = line_end_ + 1;
       for (; at_ <= line_end_; ++at_) cells_.push_back(take_cell());
       while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-      row_.cells = cells_;
+      row_.cells = std::span(cells_).subspan(std::min(margin_, leading_empties(cells_)));
       if (!cells_.empty()) return true;
     }
     return false;
@@ -76,6 +80,7 @@ class Splitter {
   size_t at_ = 0;
   size_t line_end_ = 0;
   CsvRow row_;
+  size_t margin_;  // empty columns at the left
   std::vector<std::string_view> cells_;
   std::deque<std::string> unquoted_;
 };
@@ -115,20 +120,22 @@ std::optional<double> with_decimal_comma(std::string_view cell) {
   return to_number(boost::replace_all_copy(std::string(cell), ",", "."));
 }
 
-CsvRow form_of(std::string_view text) {
+Splitter splitter_for(std::string_view text) {
+  size_t margin = text.size();
   CsvRow form{.separator = find_separator(text)};
   const auto proves_decimal_commas = [](std::string_view cell) {
     return with_decimal_comma(cell) && !with_groups(cell, ",");
   };
   Splitter(text, form).visit_early([&](const CsvRow& row) {
     form.has_decimal_commas = form.has_decimal_commas || std::ranges::any_of(row.cells, proves_decimal_commas);
+    if (row.cells.size() > 1) margin = std::min(margin, leading_empties(row.cells));
   });
-  return form;
+  return {text, form, margin};
 }
 
 void split_file(const TextFile& file, void (Splitter::*walk)(const Visit&), const Visit& visit) {
   try {
-    Splitter splitter(file.text, form_of(file.text));
+    Splitter splitter = splitter_for(file.text);
     (splitter.*walk)(visit);
   } catch (const UsageError& error) {
     refuse("'{}', {}", file.name, error.what());

@@ -96,7 +96,7 @@ class Sheet {
     size_t header = 0;
     for (size_t i = 0; i + 1 < std::min(lines.size(), kMostHeadLines); ++i) {
       const Line& line = lines[i];
-      if (!line.has_entries() || line.cells[0].empty()) header = i;
+      if (!line.has_entries() || (line.cells[0].empty() && !lines[i + 1].cells[0].empty())) header = i;
       if (!line.has_entries() && line.width == 1 && width > 2 - size_t(lines.back().first_is_entry)) header = i + 1;
       if (line.has_entries() && (line.width + 1 >= width || line.first_is_entry)) break;
     }

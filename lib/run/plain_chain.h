@@ -39,7 +39,8 @@ class PlainChain : public Chains {
     i64 first = bytes_.first;
     for (const auto part : parts()) {
       const Range both = Range{first, first + std::ssize(part)}.within({offset, offset + std::ssize(bytes)});
-      if (!both.empty()) copy(part.subspan(both.first - first, both.size()), bytes.subspan(both.first - offset));
+      if (!both.empty())
+        copy(part.subspan(both.first - first, both.size()), bytes.subspan(both.first - offset, both.size()));
       first += std::ssize(part);
     }
   }

@@ -10,14 +10,18 @@ namespace ergodic::table {
 
 inline double urn_time(const Block& block) {
   if (block.total > std::numeric_limits<std::int16_t>::max()) return std::numeric_limits<double>::infinity();
-  return double(block.total - block.row_sums.back()) * (0.35 + 0.012 * double(block.columns()));
+  return double(block.total - block.row_sums.back()) * (0.17 + 0.016 * double(block.columns()));
 }
 
-/// Guesses fail most where a cell's mean is near 1. The middle row and column stand for all.
+/// Whether floats hold the counts, and leave a guess precise enough to be sure of.
+inline bool fits_floats(const Block& block) {
+  return block.total < 1 << 24 && block.row_sums.back() * block.column_sums.back() < 20'000 * block.total;
+}
+
+/// Guesses fail where the last row or column is nearly used up, as in a small table.
 inline double patefield_time(const Block& block) {
-  const double mean = double(block.row_sums[(block.rows() - 1) / 2]) *
-                      double(block.column_sums[(block.columns() - 1) / 2]) / double(block.total);
-  return double((block.rows() - 1) * (block.columns() - 1)) * (5 + 50 * std::min(mean, 0.3 / (mean + 0.5)));
+  const double smallest_rest = double(std::min(block.row_sums.back(), block.column_sums.back()));
+  return double((block.rows() - 1) * (block.columns() - 1)) * (3.5 + 40 / smallest_rest);
 }
 
 }  // namespace ergodic::table

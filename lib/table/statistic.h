@@ -28,17 +28,10 @@ class Statistic {
     return place < window.size ? terms_[window.offset + place] : compute(cell, count);
   }
 
-  /// Adds the terms of one cell in many tables to their sums.
-  template <class Count>
-  void add_terms(size_t cell, std::span<const Count> counts, double* sums) const {
-    const Window window = windows_[cell];
-    const double* terms = terms_.data() + window.offset;
-    const size_t size = counts.size();
-    ERGODIC_UNROLL
-    for (size_t i = 0; i < size; ++i) {
-      const auto place = u64(i64(counts[i]) - window.first);
-      sums[i] += __builtin_expect(place < window.size, 1) ? terms[place] : compute(cell, i64(counts[i]));
-    }
+  /// The tabulated terms of a cell, from the count `first` on.
+  std::span<const double> tabulated(size_t cell, i64& first) const {
+    first = windows_[cell].first;
+    return std::span(terms_).subspan(windows_[cell].offset, windows_[cell].size);
   }
 
   double observed() const { return observed_; }

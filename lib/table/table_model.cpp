@@ -22,8 +22,8 @@ struct TableModel::Test {
 namespace {
 
 constexpr size_t kMostTables = 100'000;
-constexpr i64 kCheapBudget = 400'000;
-constexpr i64 kLargestBudget = 100'000'000;
+constexpr i64 kCheapBudget = 1'200'000;
+constexpr i64 kLargestBudget = 40'000'000;
 
 /// Enough proposals to move every cell about twice.
 i64 proposals_per_table(const Fiber& fiber) { return std::max<i64>(4, 2 * fiber.degrees_of_freedom); }

@@ -12,24 +12,37 @@ inline constexpr i64 kPicksAtOnce = 64;
 HWY_INLINE i64 pick(Batch& batch, u32 balls, i64 most, Lanes<Count>* picks) {
   u32 product = balls;
   i64 count = 1;
-  for (; count < most && u64{product} * (balls - count) < 1U << 21; ++count) product *= balls - count;
-  const auto words = batch.next_words();
-  const hn::Rebind<std::int32_t, Tag> whole;
-  const hn::Rebind<Count, Tag> narrow;
-  auto least = hn::Set(Tag(), ~0U);
-  for (size_t lane = 0; lane < kLanes; lane += kWordLanes) {
-    Word word = load(&words[lane]);
-    for (i64 i = 0; i < count; ++i) {
-      Word high = 0U;
-      multiply_wide(word, balls - u32(i), high, word);
-      hn::Store(hn::DemoteTo(narrow, hn::BitCast(whole, high.lanes)), narrow, &picks[i][lane]);
+  for (; count < most && u64{product} * (balls - count) < 1U << 22; ++count) product *= balls - count;
+  // Vectors multiply 16 bits fastest, so the first half of the random bytes holds the words' upper halves.
+  const auto* halves = reinterpret_cast<const std::uint16_t*>(batch.next_words().data());
+  const hn::CappedTag<std::uint16_t, 32> tag;
+  const hn::RebindToSigned<decltype(tag)> as_count;
+  Lanes<std::uint16_t> highs;
+  Lanes<std::uint16_t> lows;
+  std::memcpy(highs.data(), halves, sizeof highs);
+  std::memcpy(lows.data(), halves + kLanes, sizeof lows);
+  auto least = hn::Set(tag, 0xFFFF);
+  for (i64 i = 0; i < count; ++i) {
+    const auto bound = hn::Set(tag, std::uint16_t(balls - i));
+    least = hn::Set(tag, 0xFFFF);
+    ERGODIC_UNROLL
+    for (size_t lane = 0; lane < kLanes; lane += hn::MaxLanes(tag)) {
+      const auto high = hn::Load(tag, &highs[lane]);
+      const auto low = hn::Load(tag, &lows[lane]);
+      const auto carried = hn::MulHigh(low, bound);
+      const auto middle = hn::Add(hn::Mul(high, bound), carried);
+      const auto no_carry = hn::VecFromMask(tag, hn::Eq(hn::Min(middle, carried), carried));
+      const auto picked = hn::Add(hn::MulHigh(high, bound), hn::Add(no_carry, hn::Set(tag, 1)));
+      hn::Store(hn::BitCast(as_count, picked), as_count, &picks[i][lane]);
+      hn::Store(middle, tag, &highs[lane]);
+      hn::Store(hn::Mul(low, bound), tag, &lows[lane]);
+      least = hn::Min(least, middle);
     }
-    least = hn::Min(least, word.lanes);
   }
   const u32 too_little = -product % product;
-  if (!any(hn::Min(least, hn::Set(Tag(), too_little)) ^ Word(too_little).lanes)) return count;
+  if (hn::AllFalse(tag, hn::Lt(least, hn::Set(tag, std::uint16_t((too_little >> 16) + 1))))) return count;
   for (size_t lane = 0; lane < kLanes; ++lane) {
-    if (words[lane] * product >= too_little) continue;
+    if ((u32{highs[lane]} << 16 | lows[lane]) >= too_little) continue;
     Random random = batch.rare(batch.pieces, lane);
     for (i64 i = 0; i < count; ++i) picks[i][lane] = Count(random.below(balls - u32(i)));
   }
@@ -84,10 +97,10 @@ HWY_NOINLINE void empty_urn(Batch& batch, const Block& block) {
         counts[lane] = Count(in_columns[column][lane] - left);
         in_columns[column][lane] = left;
       }
-      batch.add_cell(block.cell(row, column), counts);
+      batch.adder.add(block.cell(row, column), counts);
     }
   }
   for (size_t column = 0; column < columns; ++column) {
-    batch.add_cell(block.cell(block.rows() - 1, column), in_columns[column]);
+    batch.adder.add(block.cell(block.rows() - 1, column), in_columns[column]);
   }
 }
