@@ -16,3 +16,5 @@ dependencies:
   - sleef
   - nlohmann_json
   - fmt
+  - libpng
+  - eigen

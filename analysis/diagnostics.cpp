@@ -7,6 +7,7 @@
 #include "analysis/ess.h"
 #include "analysis/ranks.h"
 #include "analysis/rhat.h"
+#include "analysis/tails.h"
 
 namespace ergodic {
 namespace {
@@ -20,7 +21,8 @@ double kurtosis_of(std::span<const double> values, double mean, double sd) {
   return sum / double(values.size());
 }
 
-void describe_values(std::span<const Draws> groups, Diagnostics& result, double& kurtosis) {
+void describe_values(std::span<const Draws> groups, Diagnostics& result, double& kurtosis,
+                     std::optional<SortedValues>& kept) {
   std::vector<double> all;
   for (const Draws& group : groups) all.insert(all.end(), group.values.begin(), group.values.end());
   result.non_finite = std::ranges::count_if(all, [](double value) { return !std::isfinite(value); });
@@ -28,7 +30,7 @@ void describe_values(std::span<const Draws> groups, Diagnostics& result, double&
   result.mean = mean_of(all);
   result.sd = std::sqrt(variance_of(all));
   kurtosis = kurtosis_of(all, result.mean, result.sd);
-  const SortedValues sorted(std::move(all));
+  const SortedValues& sorted = kept.emplace(std::move(all));
   result.q5 = sorted.quantile(0.05);
   result.q50 = sorted.quantile(0.5);
   result.q95 = sorted.quantile(0.95);
@@ -61,7 +63,8 @@ Draws thin_to_shortest(std::span<const Draws> groups) {
 Diagnostics diagnose(std::span<const Draws> groups) {
   Diagnostics result;
   double kurtosis = kUndefined;
-  describe_values(groups, result, kurtosis);
+  std::optional<SortedValues> sorted;
+  describe_values(groups, result, kurtosis, sorted);
   if (!(result.sd > 0)) return result;
 
   double draws = 0;
@@ -89,6 +92,7 @@ Diagnostics diagnose(std::span<const Draws> groups) {
   result.ess_bulk = 1 / of_bulk;
   result.ess_tail = std::isnan(of_low + of_high) ? kUndefined : 1 / std::max(of_low, of_high);
   result.mcse_mean = result.sd / std::sqrt(result.ess_mean);
+  result.pareto_k = pareto_shape(sorted->values(), result.ess_bulk);
   result.events = result.ess_mean / kurtosis;
   return result;
 }

@@ -23,6 +23,7 @@ struct Diagnostics {
   /// How many independent draws carry the variance: the effective size over the kurtosis. For a rare event, its
   /// count.
   double events = kUndefined;
+  double pareto_k = kUndefined;
   i64 non_finite = 0;
 };
 

@@ -50,10 +50,21 @@ void Jackknife::add_variable(std::span<const Draws> groups, double mean) {
   }
 }
 
-Jackknife::Result Jackknife::estimate(const Function& function, double effective_size) const {
+i64 Jackknife::blocks_for(double effective_size) {
   // About 2 sqrt(ESS) blocks balance the noise of few blocks against the bias of short ones.
   i64 count = kMostBlocks;
   while (count > 8 && !(double(count * count) <= 4 * effective_size)) count /= 2;
+  return count;
+}
+
+double Jackknife::error_of(std::span<const double> values) {
+  // Widened by the variance of Student's t, since the error is itself estimated from few blocks.
+  const auto count = double(values.size());
+  return (count - 1) * std::sqrt((count - 1) / (count - 3) * variance_of(values) / count);
+}
+
+Jackknife::Result Jackknife::estimate(const Function& function, double effective_size) const {
+  const i64 count = blocks_for(effective_size);
   std::vector<double> values;
   for (i64 block = 0; block < count; ++block) {
     auto rest = totals_;
@@ -63,9 +74,7 @@ Jackknife::Result Jackknife::estimate(const Function& function, double effective
     }
     values.push_back(function(rest));
   }
-  // Widened by the variance of Student's t, since the error is itself estimated from few blocks.
-  const double widening = double(count - 1) / double(count - 3);
-  return {function(totals_), double(count - 1) * std::sqrt(widening * variance_of(values) / double(count))};
+  return {function(totals_), error_of(values)};
 }
 
 }  // namespace ergodic

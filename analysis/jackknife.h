@@ -42,8 +42,13 @@ class Jackknife {
   /// Variables must come with the same chains and lengths.
   void add_variable(std::span<const Draws> groups, double mean);
 
-  /// The blocks are fewer, and so longer, the smaller the effective sample size is.
   Result estimate(const Function& function, double effective_size) const;
+
+  /// The blocks are fewer, and so longer, the smaller the effective sample size is.
+  static i64 blocks_for(double effective_size);
+
+  /// From the values that leave out one block each.
+  static double error_of(std::span<const double> values);
 
  private:
   static constexpr i64 kMostBlocks = 256;

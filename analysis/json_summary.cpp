@@ -16,7 +16,8 @@ Json to_json(const Estimate& estimate) {
             {"rhat_basic", figures->rhat_basic},
             {"q5", figures->q5},
             {"q50", figures->q50},
-            {"q95", figures->q95}};
+            {"q95", figures->q95},
+            {"pareto_k", figures->pareto_k}};
   }
   json["reliable"] = estimate.reliable;
   if (estimate.exact) json["exact"] = *estimate.exact;
@@ -30,10 +31,15 @@ Json to_json(const PointSummary& point) {
                {"total_draws", point.total_draws},
                {"warmup", point.warmup}};
   json.update(point.choices);
+  json.update(point.figures);
   json["variables"] = json["derived"] = Json::object();
   json["warnings"] = Json::array();
   for (const Estimate& estimate : point.estimates) {
     json[estimate.diagnostics ? "variables" : "derived"][estimate.name] = to_json(estimate);
+  }
+  for (const auto& [name, means, errors] : point.averages) {
+    json["averages"][name] =
+        means.size() == 1 ? Json{{"mean", means[0]}, {"mcse", errors[0]}} : Json{{"mean", means}, {"mcse", errors}};
   }
   for (const Warning& warning : point.warnings) json["warnings"].push_back(to_json(warning));
   return json;
@@ -52,6 +58,7 @@ Json to_json(const Summary& summary) {
   Json json = heading_json(summary.model, summary.seeds, summary.finished);
   json["points"] = Json::array();
   for (const PointSummary& point : summary.points) json["points"].push_back(to_json(point));
+  json.update(summary.findings);
   return json;
 }
 

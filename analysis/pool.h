@@ -1,8 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <vector>
 
 #include "analysis/warning.h"
@@ -22,22 +19,12 @@ struct Source {
 /// The points of several runs that have one law.
 struct Pool {
   /// A point that shares its seed and number with another drew the same random numbers. Only the larger counts.
-  void add(const Source& source) {
-    const auto twin = std::ranges::find_if(sources, [&](const Source& other) {
-      return other.run->info.seed == source.run->info.seed && other.point == source.point;
-    });
-    if (twin == sources.end()) return sources.push_back(source);
-    if (source.total_draws() > twin->total_draws()) *twin = source;
-    ++duplicates;
-  }
+  void add(const Source& source);
 
-  void warn_of_duplicates(std::vector<Warning>& warnings) const {
-    if (duplicates == 0) return;
-    warnings.push_back(
-        {"duplicate-run", "",
-         fmt::format("left out {} of the files, which repeat the chains of another (a copy, or the same seed)",
-                     duplicates)});
-  }
+  /// One variable's chains, grouped by length.
+  std::vector<Draws> read(size_t variable) const;
+
+  void warn_of_duplicates(std::vector<Warning>& warnings) const;
 
   std::vector<Source> sources;
   i64 duplicates = 0;

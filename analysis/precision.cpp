@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/ess.h"
+#include "analysis/model_analysis.h"
 #include "analysis/reliability.h"
 #include "analysis/rhat.h"
 #include "analysis/summary.h"
@@ -28,6 +29,9 @@ class PrecisionRule final : public StopRule {
 
   bool is_met(const RunData& run, size_t point) const override {
     if (run.info.model == table::kModelName) return table::p_value_of({{{&run, point}}}).meets(target_.error);
+    if (const auto judge = ModelAnalysis::of(run.info.model).meets_target) {
+      if (const auto verdict = judge({&run, point}, target_.name, target_.error)) return *verdict;
+    }
     // A variable's error costs little to find, and fails most checks by itself.
     const auto& variables = run.info.variables;
     if (const auto found = std::ranges::find(variables, target_.name); found != variables.end()) {

@@ -14,6 +14,7 @@ class SortedValues {
 
   /// Hyndman and Fan's type 7, R's default.
   double quantile(double probability) const;
+  std::span<const double> values() const { return values_; }
 
  private:
   std::vector<double> values_;

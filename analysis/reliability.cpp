@@ -31,7 +31,7 @@ void void_estimate(Estimate& estimate, PointSummary& point, const std::string& c
       {code, estimate.name, fmt::format("{}; run longer, with --draws {} or more", reason, needed), needed});
 }
 
-void judge_variable(Estimate& estimate, PointSummary& point) {
+void judge_variable(Estimate& estimate, PointSummary& point, bool is_bounded) {
   const Diagnostics& figures = estimate.diagnostics.value();
   const auto too_few = [&](const std::string& reason, double factor) {
     void_estimate(estimate, point, "too-few-draws", reason, factor);
@@ -47,6 +47,13 @@ void judge_variable(Estimate& estimate, PointSummary& point) {
                    1000.0 / double(point.draws + 1));
   if (std::isnan(figures.ess_mean)) return too_few("it never changed, so its error is unknown", 100);
 
+  if (!is_bounded && figures.pareto_k > 0.5) {
+    estimate.reliable = estimate.has_error = false;
+    point.warnings.push_back({"heavy-tails", estimate.name,
+                              fmt::format("its {} looks infinite (Pareto k {:.2f}), so the mean has no error bar; use "
+                                          "its quantiles, or a transform such as its log",
+                                          figures.pareto_k > 1 ? "mean" : "variance", figures.pareto_k)});
+  }
   if (!(figures.rhat <= kLargestRhat)) {
     // R-hat squared falls towards 1 as the inverse of the length.
     const double factor = std::fmin(2 * (figures.rhat * figures.rhat - 1) / (kLargestRhat * kLargestRhat - 1), 1000);
@@ -55,7 +62,7 @@ void judge_variable(Estimate& estimate, PointSummary& point) {
   }
   if (const double size = std::min(figures.ess_mean, figures.ess_bulk); size < kLeastEffectiveSize) {
     too_few(fmt::format("the draws are worth only {:.0f} independent ones", size), 1.5 * kLeastEffectiveSize / size);
-  } else if (figures.events < kLeastEvents) {
+  } else if (figures.events < kLeastEvents && estimate.has_error) {
     too_few(
         fmt::format("its spread rests on rare events, of which the run saw about {:.0f}", std::ceil(figures.events)),
         2 * kLeastEvents / figures.events);

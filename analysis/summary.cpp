@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/ising_quantities.h"
-#include "analysis/jackknife.h"
-#include "analysis/pool.h"
+#include "analysis/model_analysis.h"
 #include "analysis/reliability.h"
 #include "lib/core/error.h"
 #include "lib/core/text.h"
@@ -13,23 +11,6 @@
 
 namespace ergodic {
 namespace {
-
-/// One variable's chains, grouped by length.
-std::vector<Draws> read_groups(const Pool& pool, size_t variable) {
-  std::vector<Draws> groups;
-  for (const Source& source : pool.sources) {
-    Draws draws = source.run->read(source.point, variable);
-    if (draws.length == 0) continue;
-    const auto group = std::ranges::find(groups, draws.length, &Draws::length);
-    if (group == groups.end()) {
-      groups.push_back(std::move(draws));
-    } else {
-      group->chains += draws.chains;
-      group->values.insert(group->values.end(), draws.values.begin(), draws.values.end());
-    }
-  }
-  return groups;
-}
 
 PointSummary describe(Pool pool) {
   if (std::ranges::any_of(pool.sources, &Source::total_draws)) {
@@ -70,17 +51,17 @@ PointSummary summarize_pool(const Pool& pool) {
     refuse("analysing {} draws of one point needs {} of memory, but there is {}", summary.total_draws,
            format_bytes(needed), format_bytes(memory));
   }
+  const ModelAnalysis model = ModelAnalysis::of(info.model);
   Jackknife jackknife;
   for (size_t variable = 0; variable < info.variables.size(); ++variable) {
-    const auto groups = read_groups(pool, variable);
+    const auto groups = pool.read(variable);
     const Diagnostics figures = diagnose(groups);
     summary.estimates.push_back({info.variables[variable], figures.mean, figures.mcse_mean, true, figures});
-    judge_variable(summary.estimates.back(), summary);
-    if (info.model == "ising") jackknife.add_variable(groups, figures.mean);
+    judge_variable(summary.estimates.back(), summary, model.has_bounded_variables);
+    if (model.add_to_point) jackknife.add_variable(groups, figures.mean);
   }
-  const auto read = [&](size_t variable) { return read_groups(pool, variable); };
-  if (info.model == "ising") ising::add_quantities(jackknife, read, summary);
-  if (pool.sources.size() == 1) check_target(pool.sources.front(), summary);
+  if (model.tallies_are_sums) summary.averages = averages_of(pool);
+  if (model.add_to_point) model.add_to_point(pool, jackknife, summary);
   return summary;
 }
 
@@ -91,26 +72,34 @@ const Estimate* PointSummary::find(std::string_view name) const {
   return found == estimates.end() ? nullptr : &*found;
 }
 
-Summary summarize(std::span<const RunData* const> runs) {
+Summary summarize(std::span<const RunData* const> runs, const Questions& questions) {
   Summary summary;
+  summary.settings = runs.front()->info.settings;
   summary.model = runs.front()->info.model;
   std::vector<Pool> pools;
   std::map<std::string, size_t> pool_by_parameters;
   for (const RunData* run : runs) {
     const RunInfo& info = run->info;
-    if (info.model != summary.model || info.variables != runs.front()->info.variables) {
+    if (info.model != summary.model || info.variables != runs.front()->info.variables ||
+        (info.tallies != runs.front()->info.tallies && ModelAnalysis::of(info.model).tallies_are_sums)) {
       refuse("the files cannot be pooled: they hold different models or variables");
     }
     if (info.model != kForeignModel && std::ranges::count(summary.seeds, info.seed) == 0)
       summary.seeds.push_back(info.seed);
     for (size_t point = 0; point < info.points(); ++point) {
-      const auto [entry, is_new] = pool_by_parameters.try_emplace(info.parameters[point].dump(), pools.size());
+      const auto [entry, is_new] = pool_by_parameters.try_emplace(dumped(info.parameters[point]), pools.size());
       if (is_new) pools.emplace_back();
       pools[entry->second].add({run, point});
       summary.finished = summary.finished && run->progress[point].finished != 0;
     }
   }
   for (const Pool& pool : pools) summary.points.push_back(summarize_pool(pool));
+  const ModelAnalysis model = ModelAnalysis::of(summary.model);
+  if (summary.model != "ising" && !questions.reweight.empty()) refuse("--reweight is for Ising runs");
+  if (model.add_to_summary) model.add_to_summary(pools, questions, summary);
+  // Points that only serve others come last, and have been taken out.
+  for (size_t point = 0; point < summary.points.size() && runs.size() == 1; ++point)
+    check_target(pools[point].sources.front(), summary.points[point]);
   return summary;
 }
 
@@ -118,7 +107,8 @@ PointSummary summarize_point(const RunData& run, size_t point) { return summariz
 
 std::vector<std::string> estimate_names(const RunInfo& run) {
   auto names = run.variables;
-  if (run.model == "ising") names.insert(names.end(), ising::kDerivedNames.begin(), ising::kDerivedNames.end());
+  if (const auto derived_names = ModelAnalysis::of(run.model).derived_names)
+    std::ranges::copy(derived_names(run), std::back_inserter(names));
   return names;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/averages.h"
 #include "analysis/diagnostics.h"
 #include "analysis/warning.h"
 #include "lib/io/run_data.h"
@@ -20,6 +21,7 @@ struct Estimate {
   bool reliable = true;
   std::optional<Diagnostics> diagnostics{};  ///< of a variable
   std::optional<double> exact{};
+  bool has_error = true;  ///< false if `error` estimates something that does not exist
 };
 
 struct PointSummary {
@@ -33,21 +35,28 @@ struct PointSummary {
   i64 total_draws = 0;
   std::optional<i64> warmup;
   std::vector<Estimate> estimates;  ///< the variables first, in their order
+  std::vector<Average> averages;
   std::vector<Warning> warnings;
+  Json figures = Json::object();  ///< the model's own
 };
 
-/// One variable's chains at a point, grouped by length.
-using ReadVariable = std::function<std::vector<Draws>(size_t variable)>;
+/// What a user may ask beyond the usual summary.
+struct Questions {
+  std::vector<double> reweight;
+};
 
 struct Summary {
   std::string model;
   std::vector<u64> seeds;
   bool finished = true;
+  Json settings;  ///< of the first run
   std::vector<PointSummary> points;
+  Json findings = Json::object();  ///< the model's own, from several points
+  std::string findings_text;
 };
 
 /// Pools the points of equal parameters over runs of one model.
-Summary summarize(std::span<const RunData* const> runs);
+Summary summarize(std::span<const RunData* const> runs, const Questions& questions = {});
 
 PointSummary summarize_point(const RunData& run, size_t point);
 

@@ -18,10 +18,17 @@ std::string table_of(const PointSummary& point) {
     const auto& figures = estimate.diagnostics;
     const bool is_judged = figures && !std::isnan(figures->ess_mean);
     rows.push_back({estimate.name, rounded(estimate.value, estimate.error),
-                    estimate.error == 0 ? "   (exact)" : "+- " + rounded(estimate.error, estimate.error),
+                    estimate.error == 0
+                        ? "   (exact)"
+                        : "+- " + rounded(estimate.has_error ? estimate.error : kUndefined, estimate.error),
                     estimate.exact ? rounded(*estimate.exact, estimate.error) : "",
                     is_judged ? fmt::format("{:.0f}", figures->ess_mean) : "",
                     is_judged ? fmt::format("{:.3f}", figures->rhat) : "", estimate.reliable ? "" : "UNRELIABLE"});
+  }
+  for (const auto& [name, means, errors] : point.averages) {
+    if (means.size() == 1)
+      rows.push_back({name, rounded(means[0], errors[0]), errors[0] > 0 ? "+- " + rounded(errors[0], errors[0]) : ""});
+    if (means.size() > 1) rows.push_back({name, fmt::format("{} means", means.size()), "   in --json"});
   }
   return to_columns(rows, "<><>");
 }
@@ -50,6 +57,7 @@ std::string heading_of(const PointSummary& point) {
   if (point.warmup) text += fmt::format(" after {} warm-up steps", *point.warmup);
   Json choices = point.choices;
   choices.erase("packing");
+  choices.erase("drift");
   return text + (choices.empty() ? "" : ", " + describe_parameters(choices)) + '\n';
 }
 
@@ -64,11 +72,16 @@ std::string rounded(double value, double error) {
   return fmt::format("{:.{}e}", value, std::clamp(leading - place, 1, 16));
 }
 
+std::string with_error(double value, double error) { return rounded(value, error) + " +- " + rounded(error, error); }
+
 std::string describe_parameters(const Json& parameters) {
   std::vector<std::string> items;
   for (const auto& [name, value] : parameters.items()) {
-    const std::string text = value.is_number_float() ? fmt::format("{}", value.get<double>()) : value.dump();
-    items.push_back(name + ' ' + (value.is_string() ? value.get<std::string>() : text));
+    const std::string text = value.is_number_float() ? fmt::format("{}", value.get<double>()) : dumped(value);
+    constexpr size_t kLongest = 80;
+    std::string shown = value.is_string() ? value.get<std::string>() : text;
+    if (shown.size() > kLongest) shown = shown.substr(0, kLongest - 3) + "...";
+    items.push_back(fmt::format("{} {}", name, shown));
   }
   return fmt::format("{}", fmt::join(items, ", "));
 }
@@ -84,7 +97,7 @@ std::string to_text(const Summary& summary) {
   for (const PointSummary& point : summary.points) {
     text += '\n' + heading_of(point) + '\n' + table_of(point) + warnings_of(point);
   }
-  return text;
+  return text + summary.findings_text;
 }
 
 }  // namespace ergodic

@@ -13,6 +13,7 @@ std::string heading_text(std::string model, const std::vector<u64>& seeds, bool 
 
 /// To the second digit of the error.
 std::string rounded(double value, double error);
+std::string with_error(double value, double error);
 
 /// As in "size 64x64, beta 0.4".
 std::string describe_parameters(const Json& parameters);

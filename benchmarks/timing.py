@@ -16,7 +16,7 @@ class Timed(NamedTuple):
     output: str
 
 
-def timed(command: Sequence[object], repeats: int = 1) -> Timed:
+def timed(command: Sequence[object], repeats: int = 1, statuses: Sequence[int] = (0,)) -> Timed:
     """Runs a command on one core; of several runs, the one of median time."""
     runs = []
     for _ in range(repeats):
@@ -26,7 +26,7 @@ def timed(command: Sequence[object], repeats: int = 1) -> Timed:
             assert process.stdout
             output = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) not in statuses:
             raise SystemExit(f"failed: {' '.join(map(str, command))}")
         runs.append(Timed(time.perf_counter() - start, usage.ru_maxrss / 1000, output))
     return statistics.median_low(runs)  # type: ignore[type-var]

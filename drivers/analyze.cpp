@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "drivers/commands.h"
+#include "lib/core/text.h"
 #include "lib/io/csv_draws.h"
 #include "lib/io/posix_file.h"
 #include "lib/io/run_reader.h"
@@ -26,6 +27,9 @@ ExitStatus analyze_command(World& world, Arguments arguments) {
   std::vector<std::string> files;
   bool as_json = false;
   options.operands(files);
+  Questions questions;
+  options.option({"reweight", "B", "reweight an Ising scan to these betas: 0.43,0.44 or 0.43:0.45:21"},
+                 questions.reweight, parse_scan);
   if (!parse_command(world, options, arguments, as_json)) return kDone;
 
   world.on_root([&] {
@@ -35,7 +39,7 @@ ExitStatus analyze_command(World& world, Arguments arguments) {
     std::vector<const RunData*> runs;
     runs.reserve(files.size());
     for (const auto& file : files) runs.push_back(owners.emplace_back(open_draws(file)).get());
-    print_result(runs, as_json);
+    print_result(runs, as_json, questions);
   });
   return kDone;
 }

@@ -8,11 +8,31 @@
 #include "analysis/table/output.h"
 #include "analysis/text_summary.h"
 #include "analysis/warmup.h"
+#include "lib/core/simd.h"
 #include "lib/run/runner.h"
 #include "lib/run/signals.h"
 #include "lib/table/table_model.h"
 
 namespace ergodic {
+
+int run_process(bool samples, const std::function<ExitStatus(World&)>& work) {
+  // Before MPI starts, which takes a while: SIGUSR1 would kill the process.
+  if (samples) catch_stop_signals();
+  World world;
+  try {
+    world.together([&] {
+      world.check_launcher();
+      if (const char* cap = std::getenv("ERGODIC_SIMD"); cap != nullptr && *cap != '\0') cap_instruction_set(cap);
+    });
+    return work(world);
+  } catch (const SharedError& error) {
+    if (world.is_root()) remark("{}", error.message);
+    return error.status;
+  } catch (const std::exception& error) {
+    remark("{}", error.what());
+    world.abort(exit_status_of(error));
+  }
+}
 
 bool parse_command(const World& world, Options& options, Arguments arguments, bool& as_json) {
   options.flag("json", "print one JSON object in place of the text", as_json);
@@ -58,7 +78,7 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
     // After a signal time may be short, and the file can be analysed later.
     if (outcome.was_signalled && plan.output) return;
     try {
-      print_result(std::array<const RunData*, 1>{outcome.data.get()}, request.as_json);
+      print_result(std::array<const RunData*, 1>{outcome.data.get()}, request.as_json, {}, request.use_summary);
     } catch (const UsageError& error) {
       remark("the run is stored, but has no summary: {}", error.what());
     }
@@ -74,9 +94,13 @@ void print(const std::string& text) {
 
 void print(const Json& json) { print(dumped(json, 1) + '\n'); }
 
-void print_result(std::span<const RunData* const> runs, bool as_json) {
+void print_result(std::span<const RunData* const> runs, bool as_json, const Questions& questions,
+                  const std::function<void(const Summary&)>& use_summary) {
   const auto show = [&](const auto& result) { as_json ? print(to_json(result)) : print(to_text(result)); };
-  runs.front()->info.model == table::kModelName ? show(table::summarize(runs)) : show(summarize(runs));
+  if (runs.front()->info.model == table::kModelName) return show(table::summarize(runs));
+  const Summary summary = summarize(runs, questions);
+  show(summary);
+  if (use_summary) use_summary(summary);
 }
 
 }  // namespace ergodic

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "analysis/summary.h"
 #include "lib/core/error.h"
 #include "lib/io/text_file.h"
 #include "lib/parallel/world.h"
@@ -15,8 +16,13 @@ using Arguments = std::span<const std::string>;
 
 ExitStatus ising_command(World& world, Arguments arguments);
 ExitStatus table_command(World& world, Arguments arguments);
+ExitStatus sample_command(World& world, Arguments arguments);
+ExitStatus simulate_command(World& world, Arguments arguments);
 ExitStatus analyze_command(World& world, Arguments arguments);
 ExitStatus status_command(World& world, Arguments arguments);
+
+/// Starts MPI under a launcher, does the work, and reports an error once. Returns the exit status.
+int run_process(bool samples, const std::function<ExitStatus(World&)>& work);
 
 /// Adds --json, and parses on every rank. False if it printed the help instead.
 bool parse_command(const World& world, Options& options, Arguments arguments, bool& as_json);
@@ -29,6 +35,7 @@ struct Request {
   Plan plan;
   Json settings;
   bool as_json = false;
+  std::function<void(const Summary&)> use_summary;  ///< on rank 0, after it is printed
 };
 
 /// Runs a model, and prints its result.
@@ -38,7 +45,8 @@ ExitStatus run_model(World& world, const Model& model, const Request& request);
 ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model);
 
 /// Prints the result of runs of any one model.
-void print_result(std::span<const RunData* const> runs, bool as_json);
+void print_result(std::span<const RunData* const> runs, bool as_json, const Questions& questions = {},
+                  const std::function<void(const Summary&)>& use_summary = {});
 
 /// Writes to standard output, and throws if that fails.
 void print(const std::string& text);

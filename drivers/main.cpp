@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <vector>
 
 #include "drivers/commands.h"
 #include "lib/core/simd.h"
-#include "lib/run/signals.h"
 
 namespace ergodic {
 namespace {
@@ -20,6 +18,8 @@ struct Command {
 constexpr std::array kCommands = {
     Command{"ising", "sample Ising lattices", ising_command, true},
     Command{"table", "conditional p-values for contingency tables", table_command, true},
+    Command{"sample", "Metropolis-Hastings on a typed log density", sample_command, true},
+    Command{"simulate", "any Markov chain, from a typed transition rule", simulate_command, true},
     Command{"analyze", "pooled estimates and diagnostics from stored draws", analyze_command, false},
     Command{"status", "progress of a run, live or stopped", status_command, false}};
 
@@ -38,22 +38,9 @@ ExitStatus without_command(const World& world, std::string_view first) {
 int dispatch(Arguments arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   const auto* command = std::ranges::find(kCommands, first, &Command::name);
-  // Before MPI starts, which takes a while: SIGUSR1 would kill the process.
-  if (command != kCommands.end() && command->samples) catch_stop_signals();
-  World world;
-  try {
-    world.together([&] {
-      world.check_launcher();
-      if (const char* cap = std::getenv("ERGODIC_SIMD"); cap != nullptr && *cap != '\0') cap_instruction_set(cap);
-    });
-    return command == kCommands.end() ? without_command(world, first) : command->run(world, arguments.subspan(1));
-  } catch (const SharedError& error) {
-    if (world.is_root()) remark("{}", error.message);
-    return error.status;
-  } catch (const std::exception& error) {
-    remark("{}", error.what());
-    world.abort(exit_status_of(error));
-  }
+  if (command == kCommands.end())
+    return run_process(false, [&](World& world) { return without_command(world, first); });
+  return run_process(command->samples, [&](World& world) { return command->run(world, arguments.subspan(1)); });
 }
 
 }  // namespace

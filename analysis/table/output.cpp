@@ -47,7 +47,7 @@ std::string p_text(const PValue& p) {
   const char* mark = p.reliable ? "" : "  UNRELIABLE";
   if (p.is_bound) return fmt::format("<= {:.3g}{}", p.value, mark);
   if (p.error == 0) return fmt::format("{:.6g}", p.value);
-  return fmt::format("{} +- {}{}", rounded(p.value, p.error), rounded(p.error, p.error), mark);
+  return with_error(p.value, p.error) + mark;
 }
 
 std::string statistic_name(const TestSummary& test) {

@@ -7,6 +7,20 @@
 
 namespace ergodic {
 
+namespace {
+
+bool find_avx2() { return (hwy::SupportedTargets() & HWY_AVX2) != 0; }
+
+/// Kept, since Highway asks the CPU each time.
+bool& has_avx2() {
+  static bool has = find_avx2();
+  return has;
+}
+
+}  // namespace
+
+bool uses_avx2() { return has_avx2(); }
+
 // Highway gives better targets lower bits.
 void cap_instruction_set(std::string_view cap) {
   const std::string name = lower_case(cap);
@@ -19,6 +33,7 @@ void cap_instruction_set(std::string_view cap) {
   } else {
     refuse("ERGODIC_SIMD is '{}', but must be scalar, avx2 or avx512", cap);
   }
+  has_avx2() = find_avx2();
 }
 
 std::string_view instruction_set() {

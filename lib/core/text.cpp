@@ -111,6 +111,10 @@ std::string parse_choice(std::string_view text, const std::vector<std::string>& 
   return *found;
 }
 
+bool parse_yes_or_no(std::string_view text) {
+  return is_one_of(parse_choice(text, {"true", "false", "yes", "no", "1", "0"}), {"true", "yes", "1"});
+}
+
 std::string parse_path(std::string_view text) {
   if (text.empty()) refuse("the file name is empty");
   return std::string(text);

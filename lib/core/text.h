@@ -42,6 +42,7 @@ std::vector<double> parse_scan(std::string_view text);
 /// The one of `names` that the text spells, in any letter case.
 std::string parse_choice(std::string_view text, const std::vector<std::string>& names);
 
+bool parse_yes_or_no(std::string_view text);
 std::string parse_path(std::string_view text);
 
 inline auto count_between(i64 least, i64 most) {

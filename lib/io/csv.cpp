@@ -171,7 +171,7 @@ void peek_csv(const TextFile& file, const Visit& visit) { split_file(file, &Spli
 
 std::string csv_text(std::string_view text) {
   const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !to_number(text);
-  const std::string cell = (is_formula ? "'" : "") + std::string(text);
+  std::string cell = fmt::format("{}{}", is_formula ? "'" : "", text);
   if (cell.find_first_of(",;|\t\r\n\"#") == std::string::npos) return cell;
   return '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
 }

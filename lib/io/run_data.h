@@ -80,6 +80,10 @@ struct DrawBlock {
   i64 length = 0;
   double* first_tally = nullptr;
   i64 tallies_per_chain = 0;
+  i64 chains_per_point = chains;  ///< in the memory that this is a part of
+
+  /// The same chains of a point that lies so many further on in a ladder.
+  DrawBlock rung(i64 index) const { return of_chains({index * chains_per_point, index * chains_per_point + chains}); }
 
   /// They last from block to block, and through checkpoints.
   std::span<double> tallies(i64 chain) const {
@@ -97,7 +101,8 @@ struct DrawBlock {
             variables,
             length,
             tallies(some.first).data(),
-            tallies_per_chain};
+            tallies_per_chain,
+            chains_per_point};
   }
 };
 

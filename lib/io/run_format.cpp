@@ -41,9 +41,11 @@ void create_posterior(const hdf5::Object& file, const RunInfo& info, i64 capacit
 void create_constant_data(const hdf5::Object& file, const RunInfo& info) {
   const auto group = hdf5::create_group(file, "constant_data");
   const auto point = create_numbered(group, "point", info.points());
-  for (const auto& [name, first] : info.parameters.front().items()) {
+  // Points that serve others come last, and may have more parameters.
+  for (const auto& [name, first] : info.parameters.back().items()) {
     Json column = Json::array();
-    for (const auto& parameters : info.parameters) column.push_back(parameters.at(name));
+    for (const auto& parameters : info.parameters) column.push_back(parameters.value(name, Json(std::nan(""))));
+    if (name == "point") continue;
     if (first.is_number()) {
       hdf5::create_dataset(group, name, Type::kReal, {&point})
           .write(Type::kReal, column.get<std::vector<double>>().data());

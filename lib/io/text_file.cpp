@@ -1,5 +1,6 @@
 #include "lib/io/text_file.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 #include <cerrno>
@@ -7,6 +8,7 @@
 #include <fstream>
 
 #include "lib/core/error.h"
+#include "lib/core/text.h"
 
 namespace ergodic {
 namespace {
@@ -20,20 +22,30 @@ void unify_line_ends(std::string& text) {
   text.resize(kept);
 }
 
-}  // namespace
+std::string name_of(const std::filesystem::path& path) { return path == "-" ? "standard input" : path.string(); }
 
-TextFile read_text(const std::filesystem::path& path) {
-  TextFile file{path == "-" ? "standard input" : path.string(), ""};
+std::string read_all(const std::filesystem::path& path, bool is_text) {
   std::ifstream stream(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-  if (!stream) refuse("cannot read '{}': {}", file.name, strerror(errno));
-  if (is_directory(path)) refuse("cannot read '{}': it is a directory", file.name);
-  if (is_regular_file(path)) file.text.reserve(file_size(path));
+  if (!stream) refuse("cannot read '{}': {}", name_of(path), strerror(errno));
+  if (is_directory(path)) refuse("cannot read '{}': it is a directory", name_of(path));
+  std::string bytes;
   for (std::string piece(1 << 16, '\0'); stream;) {
     const std::string_view got(piece.data(), stream.read(piece.data(), std::ssize(piece)).gcount());
-    if (got.find('\0') != std::string::npos) refuse("'{}' is not UTF-8 text; save it as that", file.name);
-    file.text += got;
+    if (is_text && got.find('\0') != std::string::npos)
+      refuse("'{}' is not UTF-8 text; save it as that", name_of(path));
+    if (bytes.empty() && is_regular_file(path)) bytes.reserve(file_size(path));
+    bytes += got;
   }
-  if (stream.bad()) refuse("cannot read '{}': {}", file.name, strerror(errno));
+  if (stream.bad()) refuse("cannot read '{}': {}", name_of(path), strerror(errno));
+  return bytes;
+}
+
+}  // namespace
+
+std::string read_bytes(const std::filesystem::path& path) { return read_all(path, false); }
+
+TextFile read_text(const std::filesystem::path& path) {
+  TextFile file{name_of(path), read_all(path, true)};
   if (file.text.starts_with("\xEF\xBB\xBF")) file.text.erase(0, 3);
   unify_line_ends(file.text);
   return file;
@@ -44,6 +56,15 @@ void write_text(const std::filesystem::path& path, std::string_view text) {
   if (!stream) refuse("cannot write '{}': {}", path.string(), strerror(errno));
   if (!stream.write(text.data(), std::ssize(text)).flush())
     fail("cannot write '{}': {}", path.string(), strerror(errno));
+}
+
+std::string parse_output_path(std::string_view text) {
+  const std::filesystem::path path = parse_path(text);
+  std::error_code ignored;
+  if (is_directory(path, ignored)) refuse("cannot write '{}': it is a directory", text);
+  const auto checked = exists(path, ignored) ? path : absolute(path).parent_path() / "";
+  if (access(checked.c_str(), W_OK) != 0) refuse("cannot write '{}': {}", text, strerror(errno));
+  return path;
 }
 
 std::string digest_of(std::string_view bytes) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lib/ising/defaults.h"
+#include "lib/ising/packed_reading.h"
 
 namespace ergodic::ising {
 namespace {
@@ -25,13 +26,15 @@ Repaint start_of_batch(const System& system, const Layout& layout, i64 batch) {
 }  // namespace
 
 CheckerboardChains::CheckerboardChains(const System& system, Update update, std::shared_ptr<const Geometry> geometry,
-                                       const Seed& seed, Range chains, Group& sharers, const MakeSpins& make_spins)
-    : geometry_(std::move(geometry)),
+                                       const Seed& seed, Range chains, Group& sharers, const MakeSpins& make_spins,
+                                       Measures measures)
+    : lattice_(system.lattice),
+      geometry_(std::move(geometry)),
       layout_(geometry_->layout),
       batches_{chains.first / layout_.chains_per_word, ceil_div(chains.last, layout_.chains_per_word)},
       colour_words_(layout_.words(layout_.all_layers()).size()),
       sharers_(sharers),
-      observer_(system, seed, chains),
+      observer_(system, seed, chains, measures),
       flips_(batches_.size()) {
   SpinsPlan plan{geometry_, Rule(system, update), {}, &sharers};
   for (i64 batch = batches_.first; batch < batches_.last; ++batch) {
@@ -89,7 +92,13 @@ void CheckerboardChains::sample(const Stretch& stretch, const Team& team, const 
     take_tallies(draw + 1);
   };
   stretch.walk([&](Range steps) { spins_->sweep(team, steps); },
-               [&](i64 draw) { observer_.flips_spins() ? count_and_flip(draw) : count_ahead(draw); });
+               [&](i64 draw) {
+                 if (observer_.wants_layers()) {
+                   if (team.is_leader()) record_structure(draws, draw);
+                   team.barrier();
+                 }
+                 observer_.flips_spins() ? count_and_flip(draw) : count_ahead(draw);
+               });
   record_taken();
   if (team.is_leader()) spins_->finish();
 }
@@ -110,6 +119,24 @@ void CheckerboardChains::record(const Stretch& stretch, Range taken, Range batch
     }
     flips_[batch].flip.fill(layout_.chain_bits(flipped));
   }
+}
+
+void CheckerboardChains::record_structure(const DrawBlock& draws, i64 draw) const {
+  const i64 per_batch = layout_.chains_per_word * observer_.layers();
+  std::vector<i64> layers(batches_.size() * per_batch);
+  for (i64 batch = 0; batch < batches_.size(); ++batch) {
+    count_layers(*spins_, *geometry_, batch, std::span(layers).subspan(batch * per_batch, per_batch));
+  }
+  sharers_.sum(layers);
+  for (i64 chain = 0; chain < draws.chains; ++chain) {
+    draws.series(chain, Observer::kStructureFactor)[draw] =
+        observer_.structure_factor(std::span(layers).subspan(chain * observer_.layers(), observer_.layers()));
+  }
+}
+
+void CheckerboardChains::sketch(i64 /*rung*/, std::span<i64> canvas) {
+  Picture picture(lattice_, canvas);
+  draw_picture(*spins_, *geometry_, picture);
 }
 
 std::vector<Range> CheckerboardChains::state() const {

@@ -14,7 +14,7 @@ namespace ergodic::ising {
 class CheckerboardChains final : public Chains {
  public:
   CheckerboardChains(const System& system, Update update, std::shared_ptr<const Geometry> geometry, const Seed& seed,
-                     Range chains, Group& sharers, const MakeSpins& make_spins);
+                     Range chains, Group& sharers, const MakeSpins& make_spins, Measures measures = {});
 
   static Division division(const Layout& layout);
 
@@ -23,6 +23,7 @@ class CheckerboardChains final : public Chains {
   std::vector<Range> state() const override;
   void save(i64 offset, std::span<std::byte> bytes) override;
   void load(i64 offset, std::span<const std::byte> bytes) override;
+  void sketch(i64 rung, std::span<i64> canvas) override;
 
  private:
   struct Place {
@@ -35,6 +36,9 @@ class CheckerboardChains final : public Chains {
   /// Turns the tallies of the `taken` draws of some batches into draws, and notes the last draw's flips.
   void record(const Stretch& stretch, Range taken, Range batches, const DrawBlock& draws);
 
+  void record_structure(const DrawBlock& draws, i64 draw) const;
+
+  Lattice lattice_;
   std::shared_ptr<const Geometry> geometry_;
   const Layout& layout_;
   Range batches_;

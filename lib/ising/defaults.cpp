@@ -7,10 +7,8 @@
 #include "lib/ising/walls.h"
 
 namespace ergodic::ising {
-namespace {
-
-/// In sweeps, from the correlation length and a dynamic exponent of 2.
-double rough_autocorrelation_time(const System& system) {
+// From the correlation length and a dynamic exponent of 2.
+double local_autocorrelation_time(const System& system) {
   const int dimension = system.lattice.dimension();
   const double coupling = std::abs(system.beta);
   const double distance = std::abs(coupling - critical_beta(dimension));
@@ -18,11 +16,12 @@ double rough_autocorrelation_time(const System& system) {
   if (dimension == 2) time = 1 / (16 * distance * distance);
   if (dimension == 3) time = 0.1 / (distance * std::sqrt(std::sqrt(distance)));
   if (dimension > 1 && coupling > critical_beta(dimension)) time /= 2;
-  const auto length = double(system.lattice.longest_side());
+  auto length = double(system.lattice.longest_side());
+  if (const double field = system.beta * std::abs(system.field); field > 0) {
+    length = std::min(length, 2 * reproducible::pow(field, std::array{-1.0, -8.0 / 15, -0.403}.at(dimension - 1)));
+  }
   return std::min(time, length * length / 4);
 }
-
-}  // namespace
 
 // Where domain walls are rare, a random start would freeze into stripes. Elsewhere every other chain starts at
 // random, so that the chains close in on the answer from both sides.
@@ -32,13 +31,14 @@ Start start_of(const System& system, i64 chain) {
   return {.is_up = {system.field >= 0, system.field >= 0}};
 }
 
-i64 default_thin(const System& system, Update update) {
+i64 default_thin(const System& system, const Dynamics& dynamics) {
   const auto sites = double(system.lattice.sites());
-  const bool is_packed = update != Update::kSingleSite;
+  if (dynamics.cluster != Cluster::kNone) return std::lround(std::clamp(128 / sites, 1.0, 2.0));
+  const bool is_packed = dynamics.local != Update::kSingleSite;
   // A draw costs as much to store and analyse as a few thousand packed updates.
   const double least = is_packed ? std::min(8.0, 4096 / sites) : 1;
   const double most = is_packed ? std::clamp(0x1p18 / sites, 2.0, 64.0) : std::max(1.0, 0x1p11 / sites);
-  return std::lround(std::clamp(std::max(least, rough_autocorrelation_time(system) / 4), 1.0, most));
+  return std::lround(std::clamp(std::max(least, local_autocorrelation_time(system) / 4), 1.0, most));
 }
 
 }  // namespace ergodic::ising

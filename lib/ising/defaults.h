@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "lib/ising/system.h"
+#include "lib/ising/dynamics.h"
 
 namespace ergodic::ising {
 
@@ -14,7 +14,10 @@ struct Start {
 
 Start start_of(const System& system, i64 chain);
 
-/// Sweeps per draw: a fraction of the autocorrelation time, unless that would make a draw slow.
-i64 default_thin(const System& system, Update update);
+/// Very roughly, in sweeps of a local update.
+double local_autocorrelation_time(const System& system);
+
+/// Steps per draw: a fraction of the autocorrelation time, unless that would make a draw slow.
+i64 default_thin(const System& system, const Dynamics& dynamics);
 
 }  // namespace ergodic::ising

@@ -1,19 +1,21 @@
 #include "lib/ising/ising_model.h"
 
 #include <cmath>
-#include <map>
-#include <utility>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/ising/checkerboard.h"
-#include "lib/ising/gpu.h"
-#include "lib/ising/single_site.h"
+#include "lib/io/text_file.h"
+#include "lib/ising/flat/ladder.h"
+#include "lib/ising/ising_point.h"
+#include "lib/ising/observer.h"
+#include "lib/ising/path.h"
+#include "lib/ising/picture.h"
 
 namespace ergodic::ising {
 namespace {
 
 constexpr size_t kMostPoints = 10'000;
+constexpr size_t kMostPictures = 256;
 
 /// Keeps every product of beta, field and sites finite, and its square too.
 constexpr double kLargestParameter = 1e30;
@@ -44,81 +46,6 @@ std::vector<double> parse_temperatures(std::string_view text) {
   return betas;
 }
 
-class IsingPoint final : public Point {
- public:
-  IsingPoint(System system, const std::string& update, bool on_gpu, const PointContext& context)
-      : system_(std::move(system)),
-        seed_(context.seed),
-        chains_(context.chains),
-        choices_(context.choices),
-        on_gpu_(on_gpu) {
-    const Lattice& lattice = system_.lattice;
-    if (choices_.is_null()) {
-      choices_["update"] = update == "auto" ? "heat-bath" : update;
-      if (update != "single-site") {
-        choices_["packing"] = choose_packing(lattice, context.chains).name(lattice.dimension());
-      }
-    }
-    const std::map<std::string, Update> updates = {
-        {"heat-bath", Update::kHeatBath}, {"metropolis", Update::kMetropolis}, {"single-site", Update::kSingleSite}};
-    update_ = updates.at(choices_.at("update"));
-    if (update_ != Update::kSingleSite) {
-      layout_.emplace(lattice, Packing::parse(choices_.at("packing").get<std::string>(), lattice.dimension()));
-    }
-    if (on_gpu && !layout_) {
-      refuse("--update {} has no GPU form; use --update heat-bath or metropolis, or --device cpu",
-             choices_.at("update").get<std::string>());
-    }
-    if (on_gpu) select_gpu(context.rank_on_host);
-  }
-
-  Json parameters() const override {
-    return {{"size", system_.lattice.name()},
-            {"beta", system_.beta},
-            {"boundary", system_.lattice.periodic ? "periodic" : "free"},
-            {"field", system_.field}};
-  }
-
-  Json choices() const override { return choices_; }
-  i64 default_thin() const override { return ising::default_thin(system_, update_); }
-  double updates_per_step() const override { return double(system_.lattice.sites()); }
-
-  Division division() const override {
-    if (!layout_) return SingleSiteChain::division(system_.lattice);
-    Division division = CheckerboardChains::division(*layout_);
-    if (on_gpu_) {
-      division.memory_bytes /= 100;  // the host keeps tables and halos
-      division.step_time /= 100;
-      division.most_threads = chains_ / 256;  // to turn tallies into draws
-      division.joins_batches = true;
-    }
-    return division;
-  }
-
-  std::unique_ptr<Chains> make_chains(Range chains, Group& sharers) override {
-    if (!layout_) return std::make_unique<SingleSiteChain>(system_, seed_, chains.first);
-    if (on_gpu_) {
-      const Storage part(*layout_, layout_->part(sharers.rank(), sharers.size()));
-      require_gpu_memory(double(sizeof(u32)) * double(part.size) *
-                         double(ceil_div(chains.size(), layout_->chains_per_word)));
-    }
-    // A rank holds the same part of all its batches of a point.
-    if (!geometry_) geometry_ = std::make_shared<Geometry>(*layout_, sharers.rank(), sharers.size());
-    return std::make_unique<CheckerboardChains>(system_, update_, geometry_, seed_, chains, sharers,
-                                                on_gpu_ ? make_gpu_spins : make_cpu_spins);
-  }
-
- private:
-  System system_;
-  Seed seed_;
-  i64 chains_;
-  Json choices_;
-  bool on_gpu_;
-  Update update_;
-  std::optional<Layout> layout_;
-  std::shared_ptr<const Geometry> geometry_;
-};
-
 }  // namespace
 
 void IsingModel::declare(Options& options) {
@@ -131,24 +58,77 @@ void IsingModel::declare(Options& options) {
   options.setting({"boundary", "NAME", "periodic (default) or free"}, boundary_, one_of({"periodic", "free"}));
   options.setting({"field", "H", "external field (default 0)"}, field_,
                   [](std::string_view text) { return bounded(parse_finite(text)); });
-  options.setting({"update", "NAME", "auto (default), heat-bath, metropolis or single-site"}, update_,
-                  one_of({"auto", "heat-bath", "metropolis", "single-site"}));
+  options.setting({"update", "NAME", "auto (default), heat-bath, metropolis, single-site, swendsen-wang or wolff"},
+                  update_, one_of({"auto", "heat-bath", "metropolis", "single-site", "swendsen-wang", "wolff"}));
+  options.setting_flag("tempering", "swap states between neighbouring betas of the scan", tempering_);
+  options.setting_flag("log-partition", "estimate log Z per site, along a path from beta 0", log_partition_);
+  options.setting_flag("correlation-length", "measure the structure factor too, for the second-moment length",
+                       measures_.structure_factor);
+  options.option({"snapshot", "OUT.png", "draw the last state of each point's first chain"}, snapshot_,
+                 parse_output_path);
   options.option({"device", "NAME", "cpu (default) or gpu; both give the same draws"}, device_, one_of({"cpu", "gpu"}));
 }
 
-std::vector<std::string> IsingModel::variables() const { return {kVariables.begin(), kVariables.end()}; }
+std::vector<std::string> IsingModel::variables() const {
+  std::vector<std::string> names(kVariables.begin(), kVariables.end());
+  if (measures_.structure_factor) names.emplace_back("structure_factor");
+  return names;
+}
+
+Json IsingModel::tallies() const { return tempering_ || update_ == "wolff" ? Ladder::tallies() : Json::object(); }
+
+System IsingModel::system_at(size_t size, double beta) const {
+  return {Lattice::parse(sizes_[size], boundary_ == "periodic"), beta, field_};
+}
+
+const std::vector<IsingModel::PathNode>& IsingModel::path_nodes() const {
+  if (path_nodes_) return *path_nodes_;
+  auto& nodes = path_nodes_.emplace();
+  const auto [least, most] = std::ranges::minmax(betas_);
+  for (size_t size = 0; size < sizes_.size() && log_partition_; ++size) {
+    for (const double end : {std::min(least, 0.0), std::max(most, 0.0)}) {
+      for (const double beta : lay_out_path(system_at(size, end))) nodes.push_back({system_at(size, beta), end});
+    }
+  }
+  return nodes;
+}
 
 size_t IsingModel::points() const {
-  const size_t points = sizes_.size() * betas_.size();
-  if (points > kMostPoints) refuse("the scan has {} points; the limit is {}", points, kMostPoints);
-  return points;
+  const size_t asked = sizes_.size() * betas_.size();
+  if (asked > kMostPoints) refuse("the scan has {} points; the limit is {}", asked, kMostPoints);
+  const bool is_monotone = std::ranges::adjacent_find(betas_, std::greater_equal()) == betas_.end() ||
+                           std::ranges::adjacent_find(betas_, std::less_equal()) == betas_.end();
+  if (tempering_ && (betas_.size() < 2 || !is_monotone)) {
+    refuse("--tempering needs two or more betas, in rising or falling order, as in --beta 0.40:0.48:9");
+  }
+  if (snapshot_ && asked > kMostPictures) refuse("--snapshot shows at most {} points", kMostPictures);
+  return asked + path_nodes().size();
 }
 
 std::unique_ptr<Point> IsingModel::make_point(const PointContext& context) const {
+  const PointOptions options{update_, device_ == "gpu", measures_};
   const auto point = size_t(context.seed.point);
-  const auto lattice = Lattice::parse(sizes_[point / betas_.size()], boundary_ == "periodic");
-  return std::make_unique<IsingPoint>(System{lattice, betas_[point % betas_.size()], field_}, update_, device_ == "gpu",
-                                      context);
+  const size_t size = point / betas_.size();
+  if (size >= sizes_.size()) {
+    const auto& [system, end] = path_nodes()[point - sizes_.size() * betas_.size()];
+    return make_path_point(make_ising_point({system}, 0, options, context), system.lattice, end, context.choices);
+  }
+  std::vector<System> ladder(tempering_ ? betas_.size() : 1, system_at(size, betas_[point % betas_.size()]));
+  for (size_t rung = 0; rung < ladder.size() && tempering_; ++rung) ladder[rung].beta = betas_[rung];
+  return make_ising_point(ladder, point % ladder.size(), options, context);
+}
+
+void IsingModel::conclude(const World& world, const Sketch& sketch) const {
+  if (!snapshot_) return;
+  const size_t points = sizes_.size() * betas_.size();
+  const auto columns = size_t(std::ceil(std::sqrt(double(points))));
+  const size_t side = std::min<size_t>(1024, 2048 / columns);
+  std::vector<GreyImage> images;
+  for (size_t point = 0; point < points; ++point) {
+    auto canvas = sketch(point, side * side);
+    images.push_back(Picture(system_at(point / betas_.size(), 0).lattice, canvas).image());
+  }
+  world.on_root([&] { write_png(*snapshot_, tile(images, i64(columns))); });
 }
 
 }  // namespace ergodic::ising

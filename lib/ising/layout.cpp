@@ -51,7 +51,10 @@ Packing Packing::parse(std::string_view name, int dimension) {
 }
 
 Layout::Layout(const Lattice& lattice, const Packing& packing)
-    : dimension(lattice.dimension()), periodic(lattice.periodic), chains_per_word(packing.chains_per_word) {
+    : dimension(lattice.dimension()),
+      periodic(lattice.periodic),
+      chains_per_word(packing.chains_per_word),
+      order(packing.order) {
   i64 pitch = 1;
   for (int a = 0; a < dimension; ++a) {
     const i64 side = lattice.sides[packing.order[a]];

@@ -47,6 +47,7 @@ struct Layout {
   int dimension;
   bool periodic;
   int chains_per_word;
+  std::array<int, 3> order;
   std::array<Axis, 3> axes;  ///< from the fastest in memory
 
   /// Its cells are called layers.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <complex>
 #include <vector>
 
 #include "lib/io/run_data.h"
@@ -15,7 +16,15 @@ inline constexpr std::array kVariables = {"energy", "magnetization", "abs_magnet
 /// 1 / (1 + exp(2 beta h M)), which no local update could do in the ordered phase.
 class Observer {
  public:
-  Observer(const System& system, const Seed& seed, Range chains);
+  static constexpr i64 kStructureFactor = kVariables.size();
+
+  Observer(const System& system, const Seed& seed, Range chains, Measures measures);
+
+  bool wants_layers() const { return !waves_.empty(); }
+  i64 layers() const { return std::ssize(waves_); }
+
+  /// |sum s exp(i k x)|^2 / N for the longest wave, from the up spins in each layer across the longest side.
+  double structure_factor(std::span<const i64> layers) const;
 
   /// Without a field a flip is a symmetry: the draw shows it, and the spins can stay as they are.
   bool flips_spins() const { return beta_ * field_ != 0; }
@@ -29,6 +38,7 @@ class Observer {
   i64 sites_;
   i64 bonds_;
   std::vector<Key> keys_;
+  std::vector<std::complex<double>> waves_;
 };
 
 }  // namespace ergodic::ising

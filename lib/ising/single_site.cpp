@@ -1,17 +1,18 @@
 #include "lib/ising/single_site.h"
 
+#include "lib/ising/picture.h"
 #include "lib/ising/rule.h"
 #include "lib/random/random.h"
 
 namespace ergodic::ising {
 
-SingleSiteChain::SingleSiteChain(const System& system, const Seed& seed, i64 chain)
+SingleSiteChain::SingleSiteChain(const System& system, Measures measures, const Seed& seed, i64 chain)
     : PlainChain(chain, system.lattice.sites()),
       lattice_(system.lattice),
       start_(start_of(system, chain)),
       start_key_(seed.key(chain, Purpose::kStart)),
       step_key_(seed.key(chain, Purpose::kStep)),
-      observer_(system, seed, {chain, chain + 1}),
+      observer_(system, seed, {chain, chain + 1}, measures),
       spins_(lattice_.sites()) {
   for (int sum = -6; sum <= 6; ++sum) {
     const double gain = 2 * system.beta * (sum + system.field);
@@ -60,7 +61,7 @@ void SingleSiteChain::sweep(i64 step, Tally& tally) {
       sum += at[a] > 0 ? spins[site - stride] : across_edge * spins[site + span];
       sum += at[a] + 1 < sides[a] ? spins[site + stride] : across_edge * spins[site - span];
     }
-    const i64 flipped = spins[site] * i64(random.bernoulli(acceptance_[(spins[site] + 1) / 2][sum + 6]));
+    const i64 flipped = spins[site] * i64(random.chance(acceptance_[(spins[site] + 1) / 2][sum + 6]));
     spins[site] = std::int8_t(spins[site] - 2 * flipped);
     change.unequal_bonds += flipped * sum;
     change.up_spins -= flipped;
@@ -87,6 +88,20 @@ Tally SingleSiteChain::count() const {
   return tally;
 }
 
+template <class Visit>
+void SingleSiteChain::for_each_up_spin(Visit visit) const {
+  std::array<i64, 3> at{};
+  for (const std::int8_t spin : spins_) {
+    if (spin > 0) visit(at);
+    for (int a = 0; a < lattice_.dimension() && ++at[a] == lattice_.sides[a]; ++a) at[a] = 0;
+  }
+}
+
+void SingleSiteChain::sketch(i64 /*rung*/, std::span<i64> canvas) {
+  Picture picture(lattice_, canvas);
+  for_each_up_spin([&](const std::array<i64, 3>& at) { picture.add_up_spin(at); });
+}
+
 void SingleSiteChain::sample(const Stretch& stretch, const Team& /*team*/, const DrawBlock& draws) {
   constexpr std::array kSweeps = {&SingleSiteChain::sweep<1>, &SingleSiteChain::sweep<2>, &SingleSiteChain::sweep<3>};
   Tally tally = count();
@@ -95,6 +110,12 @@ void SingleSiteChain::sample(const Stretch& stretch, const Team& /*team*/, const
         for (i64 step = steps.first; step < steps.last; ++step) (this->*kSweeps[lattice_.dimension() - 1])(step, tally);
       },
       [&](i64 draw) {
+        if (observer_.wants_layers()) {
+          const auto axis = std::ranges::max_element(lattice_.sides) - lattice_.sides.begin();
+          std::vector<i64> layers(observer_.layers());
+          for_each_up_spin([&](const std::array<i64, 3>& at) { ++layers[at[axis]]; });
+          draws.series(0, Observer::kStructureFactor)[draw] = observer_.structure_factor(layers);
+        }
         if (!observer_.record(0, stretch.step_of(draw), tally, draws, draw) || !observer_.flips_spins()) return;
         for (auto& spin : spins_) spin = std::int8_t(-spin);
         tally.up_spins = i64(spins_.size()) - tally.up_spins;

@@ -33,7 +33,12 @@ struct System {
   double field = 0;
 };
 
-/// Everything that is measured follows from these two counts.
+/// What is measured beyond the tally.
+struct Measures {
+  bool structure_factor = false;
+};
+
+/// The energy and the magnetization follow from these two counts.
 struct Tally {
   i64 unequal_bonds = 0;
   i64 up_spins = 0;

@@ -32,4 +32,16 @@ double wall_density(const System& system) {
   return density / std::sqrt(1 + 2 * std::numbers::pi * area / stiffness);
 }
 
+Domains::Domains(const System& system) : density(wall_density(system)) {
+  const auto length = double(system.lattice.longest_side());
+  area = double(system.lattice.sites()) / length;
+  // Other walls and the field keep a domain short.
+  const double pressure = system.beta > 0 ? 2 * system.beta * std::abs(system.field) * area : 0;
+  const double extent = 1 / std::max({2 / length, density, pressure});
+  between_walls = density * density * length * extent;
+  at_ends = system.lattice.periodic ? 0 : 2 * density * extent;
+  share = extent / length;
+  lifetime = extent * extent * area / 3;  // walls diffuse, slower the larger they are
+}
+
 }  // namespace ergodic::ising

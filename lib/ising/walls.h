@@ -10,4 +10,19 @@ double critical_beta(int dimension);
 /// where the lattice does not order.
 double wall_density(const System& system);
 
+/// Reversed domains in an ordered lattice. One lies between two walls, or between a wall and a free end.
+struct Domains {
+  explicit Domains(const System& system);
+
+  /// Their mean number.
+  double count() const { return between_walls + at_ends; }
+
+  double density;  ///< of walls
+  double area;     ///< of a wall
+  double between_walls;
+  double at_ends;
+  double share;     ///< of the lattice, in one domain
+  double lifetime;  ///< in local sweeps
+};
+
 }  // namespace ergodic::ising

@@ -12,7 +12,7 @@ struct Key {
 };
 
 /// Keeps apart the uses that one chain has for randomness. The values are part of the run-file format.
-enum class Purpose : u64 { kStart = 0, kStep = 1, kBoundary = 2, kDraw = 3, kRare = 4 };
+enum class Purpose : u64 { kStart = 0, kStep = 1, kBoundary = 2, kDraw = 3, kRare = 4, kSwap = 5 };
 
 /// The source of all keys of one parameter point.
 struct Seed {

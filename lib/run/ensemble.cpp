@@ -83,7 +83,8 @@ Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& poin
   std::vector<Workload> workloads;
   for (const auto& point : points) {
     const Division& division = divisions_.emplace_back(point->division());
-    workloads.push_back({ceil_div(chains_, division.chains_per_batch), division.most_ranks, division.step_time});
+    workloads.push_back({division.rungs > 0 ? ceil_div(chains_, division.chains_per_batch) : 0, division.most_ranks,
+                         division.step_time});
   }
   shares_ = assign(workloads, world.size());
   check_memory(reserved_bytes);
@@ -94,10 +95,13 @@ Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& poin
   for (const Share& share : shares_) {
     if (!holds(share)) continue;
     world.subgroup(share.ranks);  // now, while no rank can have failed
-    if (!world.is_root()) held_[share.point] = chains_of(share.point, share.batches);
+    if (!world.is_root())
+      std::fill_n(&held_[share.point], divisions_[share.point].rungs, chains_of(share.point, share.batches));
   }
   world.together([&] {
-    for (const Range chains : held_) tallies_.emplace_back(chains.size() * tallies_per_chain_);
+    for (const Range chains : held_)
+      tally_offsets_.push_back(tally_offsets_.back() + chains.size() * tallies_per_chain_);
+    tallies_.resize(tally_offsets_.back());
     for (const Share& share : shares_) {
       if (!holds(share)) continue;
       const Division& division = divisions_[share.point];
@@ -124,11 +128,15 @@ DrawBlock Ensemble::part_of(const DrawBlock& held, size_t point, Range chains) c
 
 void Ensemble::check_memory(double reserved_bytes) const {
   double for_chains = 0;
+  double for_scratch = 0;
   for (const Share& share : shares_) {
     if (!holds(share)) continue;
-    for_chains += divisions_[share.point].memory_bytes * double(share.batches.size()) / double(share.ranks.size());
+    const Division& division = divisions_[share.point];
+    for_scratch = std::max(
+        for_scratch, division.scratch_bytes * double(std::min<i64>(threads_, share.batches.size() * division.rungs)));
+    for_chains += division.memory_bytes * double(share.batches.size()) / double(share.ranks.size());
   }
-  const std::array mine = {for_chains, world_.is_root() ? reserved_bytes : 0};
+  const std::array mine = {for_chains + for_scratch, world_.is_root() ? reserved_bytes : 0};
   std::array on_host = {i64(mine[0] / 1024), i64(mine[1] / 1024)};
   world_.host().sum(on_host);
   const auto check = [](double chains, double draws, double available) {
@@ -170,7 +178,8 @@ void Ensemble::sample(const std::vector<Stretch>& stretches, const Keep& keep) {
   size_t values = 0;
   for (size_t point = 0; point < held_.size(); ++point) {
     const i64 length = stretches[point].keeps_draws ? stretches[point].draws() : 0;
-    blocks.push_back({nullptr, held_[point].size(), variables_, length, tallies_[point].data(), tallies_per_chain_});
+    blocks.push_back({nullptr, held_[point].size(), variables_, length, tallies_.data() + tally_offsets_[point],
+                      tallies_per_chain_});
     values += blocks.back().all().size();
   }
   buffer_.resize(std::max(buffer_.size(), values));
@@ -189,15 +198,33 @@ void Ensemble::sample(const std::vector<Stretch>& stretches, const Keep& keep) {
   for (const Share& share : shares_) {
     const auto leader = int(share.ranks.first);
     if (leader == 0 || !(world_.is_root() || world_.rank() == leader) || stretches[share.point].steps.empty()) continue;
-    const DrawBlock part = part_of(blocks[share.point], share.point, chains_of(share.point, share.batches));
-    for (const auto values : {part.all(), part.all_tallies()}) {
-      if (values.empty()) continue;
-      world_.is_root() ? world_.receive(leader, std::as_writable_bytes(values)) : world_.send(0, std::as_bytes(values));
-    }
+    gather(share, part_of(blocks[share.point], share.point, chains_of(share.point, share.batches)));
   }
   world_.on_root([&] {
     for (size_t point = 0; point < blocks.size(); ++point) keep(point, blocks[point]);
   });
+}
+
+void Ensemble::gather(const Share& share, const DrawBlock& part) const {
+  for (i64 rung = 0; rung < divisions_[share.point].rungs; ++rung) {
+    for (const auto values : {part.rung(rung).all(), part.rung(rung).all_tallies()}) {
+      const auto bytes = std::as_writable_bytes(values);
+      world_.is_root() ? world_.receive(int(share.ranks.first), bytes) : world_.send(0, bytes);
+    }
+  }
+}
+
+std::vector<i64> Ensemble::sketch(size_t point, size_t size) const {
+  std::vector<i64> canvas(size);
+  world_.together([&] {
+    for (const Unit& unit : units_) {
+      const i64 rung = i64(point) - i64(unit.point);
+      if (unit.chains.first == 0 && Range{0, divisions_[unit.point].rungs}.contains(rung))
+        unit.state->sketch(rung, canvas);
+    }
+  });
+  world_.sum(canvas);
+  return canvas;
 }
 
 std::vector<Ensemble::Parcel> Ensemble::parcels() const {
@@ -245,10 +272,11 @@ void Ensemble::save(const WriteState& write) const {
 
 void Ensemble::load_tallies(std::span<const double> all) {
   std::vector<double> of_point(chains_ * tallies_per_chain_);
-  for (size_t point = 0; point < tallies_.size() && !of_point.empty(); ++point) {
+  for (size_t point = 0; point < held_.size() && !of_point.empty(); ++point) {
     if (world_.is_root()) std::ranges::copy(all.subspan(point * of_point.size(), of_point.size()), of_point.begin());
     world_.broadcast(std::as_writable_bytes(std::span(of_point)));
-    std::copy_n(&of_point[held_[point].first * tallies_per_chain_], tallies_[point].size(), tallies_[point].begin());
+    std::copy_n(&of_point[held_[point].first * tallies_per_chain_], held_[point].size() * tallies_per_chain_,
+                tallies_.begin() + tally_offsets_[point]);
   }
 }
 

@@ -31,6 +31,8 @@ class Ensemble {
   void save(const WriteState& write) const;
   void load(const ReadState& read);
 
+  std::vector<i64> sketch(size_t point, size_t size) const;
+
   /// Hands out those of all points and chains, which rank 0 has.
   void load_tallies(std::span<const double> all);
 
@@ -45,6 +47,7 @@ class Ensemble {
 
   bool holds(const Share& share) const { return share.ranks.contains(world_.rank()); }
   Range chains_of(size_t point, Range batches) const;
+  void gather(const Share& share, const DrawBlock& part) const;
   DrawBlock part_of(const DrawBlock& held, size_t point, Range chains) const;
   void check_memory(double reserved_bytes) const;
   void run(const std::function<void(Unit&, const Team&)>& work);
@@ -59,8 +62,9 @@ class Ensemble {
   std::vector<i64> state_offsets_{0};  // by point, and the end
   std::vector<Share> shares_;
   std::vector<Unit> units_;
-  std::vector<Range> held_;                   // by point, the chains whose draws pass here; on rank 0, all
-  std::vector<std::vector<double>> tallies_;  // of those
+  std::vector<Range> held_;  // by point, the chains whose draws pass here; on rank 0, all
+  std::vector<i64> tally_offsets_{0};
+  std::vector<double> tallies_;  // of those
   std::vector<double> buffer_;
 };
 

@@ -11,36 +11,11 @@
 #include "lib/parallel/team.h"
 #include "lib/parallel/world.h"
 #include "lib/random/address.h"
+#include "lib/run/stretch.h"
 
 // What the runner needs of a model. A Model has Points, one per set of parameters; a Point makes Chains, which
 // hold the state.
 namespace ergodic {
-
-/// Steps to take. A draw follows each step that brings the count of steps to `phase`, modulo `thin`.
-struct Stretch {
-  Range steps;
-  i64 thin = 1;
-  i64 phase = 0;
-  bool is_warmup = false;
-  bool keeps_draws = true;  ///< if not, the block of draws is empty, and only tallies count
-
-  i64 first_draw() const { return steps.first + thin - (steps.first + thin - phase) % thin; }
-  i64 draws() const { return (steps.last + thin - first_draw()) / thin; }
-
-  /// The count of steps at one of this stretch's draws.
-  i64 step_of(i64 draw) const { return first_draw() + draw * thin; }
-
-  /// Calls `advance(Range)` and `observe(draw)` in their order.
-  template <class Advance, class Observe>
-  void walk(Advance advance, Observe observe) const {
-    i64 step = steps.first;
-    for (i64 draw = 0, next = first_draw(); next <= steps.last; ++draw, step = next, next += thin) {
-      advance(Range{step, next});
-      observe(draw);
-    }
-    if (step < steps.last) advance(Range{step, steps.last});
-  }
-};
 
 /// Some chains of one point, or one rank's part of them. Every thread of a team calls `start` and `sample`.
 class Chains {
@@ -57,6 +32,9 @@ class Chains {
   virtual std::vector<Range> state() const = 0;
   virtual void save(i64 offset, std::span<std::byte> bytes) = 0;
   virtual void load(i64 offset, std::span<const std::byte> bytes) = 0;
+
+  /// Adds what is held here of the first chain to a picture of it, in a form that is the model's own.
+  virtual void sketch(i64 /*rung*/, std::span<i64> /*canvas*/) {}
 };
 
 /// How a point's work can be divided. A batch is the chains that advance as one.
@@ -68,6 +46,11 @@ struct Division {
   i64 most_ranks = 1;          ///< that can share a batch
   i64 most_threads = 1;        ///< that can share a batch
   bool joins_batches = false;  ///< whether one Chains takes all of a rank's batches, as a device does
+  double scratch_bytes = 0;    ///< for each thread at work
+
+  /// Consecutive points may form a ladder, which advances and stops as one. Its first point has their number here, and
+  /// makes the chains of all; the others have 0.
+  i64 rungs = 1;
 };
 
 class Point {
@@ -89,6 +72,9 @@ class Point {
 
   /// Whether its chains start away from their law.
   virtual bool needs_warmup() const { return true; }
+
+  /// The steps that its chains need to adapt, before an automatic warm-up may end.
+  virtual i64 least_warmup() const { return 0; }
 
   /// `chains` are whole batches, but for the last of the run. `sharers` are the ranks that hold parts of them.
   virtual std::unique_ptr<Chains> make_chains(Range chains, Group& sharers) = 0;
@@ -122,6 +108,12 @@ class Model {
   virtual i64 most_kept() const { return RunInfo::kKeepAll; }
 
   virtual WorkUnit work_unit() const { return {}; }
+
+  /// Gives the sum over the ranks of a point's sketches, on a canvas of this size. Collective.
+  using Sketch = std::function<std::vector<i64>(size_t point, size_t size)>;
+
+  /// Called on every rank when the run stops.
+  virtual void conclude(const World& /*world*/, const Sketch& /*sketch*/) const {}
 };
 
 }  // namespace ergodic

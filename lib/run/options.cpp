@@ -26,6 +26,7 @@ struct Options::Parser {
   explicit Parser(const Options& options) : options(options) {
     for (const auto& entry : options.entries_) {
       const auto& [name, value_name, help] = entry.text;
+      if (description.find_nothrow(name, false) != nullptr) fail("two options are named --{}", name);
       if (value_name.empty()) {
         description.add_options()(name.c_str(), help.c_str());
       } else {
@@ -90,10 +91,7 @@ struct Options::Parser {
 };
 
 void Options::flag(std::string name, std::string help, bool& value) {
-  option({std::move(name), "", std::move(help)}, value, [](std::string_view text) {
-    const std::string word = parse_choice(text, {"true", "false", "yes", "no", "1", "0"});
-    return word == "true" || word == "yes" || word == "1";
-  });
+  option({std::move(name), "", std::move(help)}, value, parse_yes_or_no);
 }
 
 void Options::setting_flag(std::string name, std::string help, bool& value) {

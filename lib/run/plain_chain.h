@@ -11,6 +11,7 @@ namespace ergodic {
 /// One chain whose state is a few pieces of plain memory, of a fixed size.
 class PlainChain : public Chains {
  public:
+  explicit PlainChain(Range bytes) : bytes_(bytes) {}
   PlainChain(i64 chain, i64 state_bytes) : bytes_{chain * state_bytes, (chain + 1) * state_bytes} {}
 
   std::vector<Range> state() const final { return {bytes_}; }
@@ -24,7 +25,7 @@ class PlainChain : public Chains {
   }
 
  protected:
-  /// In the order of the checkpoint. Their sizes add up to `state_bytes`.
+  /// In the order of the checkpoint. They fill the chain's bytes.
   virtual std::vector<std::span<std::byte>> parts() = 0;
 
   template <class Value>

@@ -59,7 +59,7 @@ class Runner {
   }
 
   Outcome run() {
-    ProgressLine line(setup_.work_unit);
+    ProgressLine line(setup_.model.work_unit());
     for (;;) {
       const auto signal = int(world_.max(caught_signal()));
       Verdict verdict = world_.is_root() ? judge() : kGoOn;
@@ -87,10 +87,9 @@ class Runner {
   }
 
   Outcome conclude(Verdict verdict, int signal) {
-    if (verdict == kFinished) {
-      if (setup_.plan.output) world_.on_root([&] { writer_->trim(); });
-      return {std::move(store_), "", false};
-    }
+    if (verdict == kFinished && setup_.plan.output) world_.on_root([&] { writer_->trim(); });
+    setup_.model.conclude(world_, [&](size_t point, size_t size) { return ensemble_.sketch(point, size); });
+    if (verdict == kFinished) return {std::move(store_), "", false};
     if (signal != 0) return {std::move(store_), signal_name(signal), true};
     return {std::move(store_), verdict == kOutOfTime ? "--max-time" : "a lack of memory for more draws", false};
   }
@@ -107,8 +106,9 @@ class Runner {
     std::vector<Schedule::Pace> paces;
     for (size_t point = 0; point < info.points(); ++point) {
       const Division division = setup_.points[point]->division();
-      paces.push_back(
-          {setup_.thin(point), division.step_time * double(ceil_div(info.chains, division.chains_per_batch))});
+      paces.push_back({setup_.thin(point),
+                       division.step_time * double(ceil_div(info.chains, division.chains_per_batch)),
+                       setup_.points[point]->least_warmup(), division.rungs});
     }
     schedule_.emplace(*store_, std::move(paces), warmup, stop);
   }

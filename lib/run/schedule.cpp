@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace ergodic {
@@ -18,15 +19,26 @@ std::span<double> Schedule::memory_of(size_t point) {
   return std::span(memory_).subspan(point * size, size);
 }
 
-void Schedule::review(size_t point) {
-  Progress& progress = store_.progress[point];
+Range Schedule::ladder_of(size_t point) const {
+  while (paces_[point].rungs == 0) --point;
+  return {i64(point), i64(point) + paces_[point].rungs};
+}
+
+bool Schedule::is_done(size_t point) const {
+  const Progress& progress = store_.progress[point];
   const bool at_check =
       stop_ != nullptr && progress.draws > 0 && stop_->next_check(progress.draws - 1) == progress.draws;
-  progress.finished = progress.draws >= progress.target_draws || (at_check && stop_->is_met(store_, point)) ? 1 : 0;
+  return progress.draws >= progress.target_draws || (at_check && stop_->is_met(store_, point));
+}
+
+void Schedule::review(Range ladder) {
+  const auto points = std::views::iota(ladder.first, ladder.last);
+  const bool is_finished = std::ranges::all_of(points, [&](i64 point) { return is_done(point); });
+  for (const i64 point : points) store_.progress[point].finished = i64(is_finished);
 }
 
 void Schedule::review() {
-  for (size_t point = 0; point < paces_.size(); ++point) review(point);
+  for (size_t point = 0; point < paces_.size(); point += paces_[point].rungs) review(ladder_of(point));
 }
 
 bool Schedule::is_finished() const {
@@ -77,17 +89,22 @@ void Schedule::record(size_t point, const Stretch& stretch, const DrawBlock& blo
   const auto tallies = block.all_tallies();
   std::ranges::copy(tallies, store_.tallies.begin() + i64(point * tallies.size()));
   if (stretch.draws() == 0) return;
+  const Range ladder = ladder_of(point);
+  const bool ends_ladder = i64(point) + 1 == ladder.last;
   if (progress.warmup == Progress::kUndecided) {
     const i64 first = stretch.steps.first / stretch.thin;
     const i64 last = first + block.length;
     warmup_.observe(memory_of(point), first, block);
-    if (last == warmup_.next_check(first) && warmup_.is_over(memory_of(point), last, block.variables)) {
-      progress.warmup = progress.step;
-    }
+    const auto rungs = std::views::iota(ladder.first, ladder.last);
+    const auto is_over = [&](i64 rung) { return warmup_.is_over(memory_of(rung), last, block.variables); };
+    const bool may_end =
+        ends_ladder && last == warmup_.next_check(first) && progress.step >= paces_[point].least_warmup;
+    if (!may_end || !std::ranges::all_of(rungs, is_over)) return;
+    for (const i64 rung : rungs) store_.progress[rung].warmup = progress.step;
   } else if (!stretch.is_warmup) {
     if (stretch.keeps_draws) store_.append(point, block);
     progress.draws += stretch.draws();
-    review(point);
+    if (ends_ladder) review(ladder);
   }
 }
 

@@ -14,6 +14,8 @@ class Schedule {
   struct Pace {
     i64 thin = 1;
     double step_time = 1;  ///< of all chains
+    i64 least_warmup = 0;
+    i64 rungs = 1;  ///< as in Division
   };
 
   /// `stop` may be null.
@@ -31,6 +33,7 @@ class Schedule {
   /// decision.
   std::vector<Stretch> next(double time) const;
 
+  /// Takes the points in their order.
   void record(size_t point, const Stretch& stretch, const DrawBlock& block);
 
   double time_of(const std::vector<Stretch>& stretches) const;
@@ -42,7 +45,9 @@ class Schedule {
   std::span<double> memory_of(size_t point);
   bool keeps_draws(size_t point) const { return store_.progress[point].draws < store_.info.most_kept; }
   i64 next_decision(size_t point) const;
-  void review(size_t point);
+  Range ladder_of(size_t point) const;
+  bool is_done(size_t point) const;
+  void review(Range ladder);
 
   RunStore& store_;
   std::vector<Pace> paces_;

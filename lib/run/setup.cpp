@@ -68,7 +68,7 @@ Json open_output(Setup& setup, const Json& settings) {
 }  // namespace
 
 Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings)
-    : plan(std::move(asked)), work_unit(model.work_unit()) {
+    : model(model), plan(std::move(asked)) {
   info.model = model.name();
   std::string message;
   world.on_root([&] { message = open_output(*this, settings).dump(); });

@@ -16,11 +16,11 @@ struct Setup {
 
   i64 thin(size_t point) const { return info.choices[point].at("thin"); }
 
+  const Model& model;
   Plan plan;
   RunInfo info;
   std::vector<Progress> progress;
   std::vector<std::unique_ptr<Point>> points;
-  WorkUnit work_unit;
   bool has_state = false;             ///< whether the file has chains to go on from
   std::unique_ptr<RunWriter> writer;  ///< on rank 0, if there is a file
 };

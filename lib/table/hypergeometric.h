@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -48,7 +49,7 @@ ERGODIC_INLINE Real guess_quantile(Real balls, Real marked, Real drawn, Real z, 
   const Real q = drawn * inverse;
   const Real a = p * ((balls - marked) * inverse);
   const Real b = q * ((balls - drawn) * inverse);
-  const Real sd = std::sqrt(a * b * (balls + 1) + Real(1e-6));
+  const Real sd = std::sqrt(std::max(a * b * (balls + 1), Real(1e-6)));
   const Real small = 1 / sd;
   // The cumulants over the variance; the last without its factor `third`.
   const Real third = (1 - 2 * p) * (1 - 2 * q);

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "analysis/ising_exact.h"
+#include "analysis/ising/exact.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/in_process.h"
 
@@ -45,9 +45,13 @@ System system_of(const char* size, bool periodic, double beta, double field = 0)
   return {Lattice::parse(size, periodic), beta, field};
 }
 
-class EachUpdate : public ::testing::TestWithParam<std::string> {};
+class EachUpdate : public ::testing::TestWithParam<std::string> {
+ protected:
+  static bool has_clusters() { return GetParam() == "swendsen-wang" || GetParam() == "wolff"; }
+};
 
-INSTANTIATE_TEST_SUITE_P(Ising, EachUpdate, ::testing::Values("heat-bath", "metropolis", "single-site"));
+INSTANTIATE_TEST_SUITE_P(Ising, EachUpdate,
+                         ::testing::Values("heat-bath", "metropolis", "single-site", "swendsen-wang", "wolff"));
 
 TEST_P(EachUpdate, MatchesEnumerationWithDefaultSettings) {
   Scores scores;
@@ -69,7 +73,7 @@ TEST_P(EachUpdate, MatchesEnumerationWithDefaultSettings) {
 TEST_P(EachUpdate, IsRightDeepInTheOrderedPhaseInAWeakField) {
   Scores scores;
   const System system = system_of("4x4", true, 1.2, 0.01);
-  const auto options = options_of(system) + " --draws 100000 --seed 1 --update " + GetParam();
+  const auto options = options_of(system) + " --draws 100000 --seed 1 --thin 8 --update " + GetParam();
   scores.add(summarize_ising(options), enumerate(system), options);
   EXPECT_EQ(scores.faults, "");
 }
@@ -82,12 +86,34 @@ TEST_P(EachUpdate, MatchesKaufmanOnLargerTori) {
   for (const char* size : sizes) {
     for (const double beta : {0.3, 0.55}) {
       const System system = system_of(size, true, beta);
-      const auto [energy, specific_heat] = exact_on_torus(system).value();
-      const auto options = fmt::format("{} --update {} --thin 16 --seed {}", options_of(system), GetParam(), ++seed);
+      const auto [energy, specific_heat, log_partition] = exact_on_torus(system).value();
+      const char* length = has_clusters() ? "--draws 1500" : "--thin 16";
+      const auto options = fmt::format("{} --update {} {} --seed {}", options_of(system), GetParam(), length, ++seed);
       scores.add(summarize_ising(options), {{"energy", energy}, {"specific_heat", specific_heat}}, options);
     }
   }
   EXPECT_EQ(scores.faults, "");
+}
+
+TEST(Ising, TemperingKeepsEveryRungsLaw) {
+  Scores scores;
+  int seed = 0;
+  for (const char* update : {"heat-bath", "metropolis", "swendsen-wang", "wolff"}) {
+    for (const char* size : {"13", "5x3", "4x4", "2x3x3"}) {
+      for (const auto& [periodic, field] : {std::pair(true, 0.0), {true, 0.2}, {false, -0.1}}) {
+        const auto options = fmt::format(
+            "--size {} --boundary {} --field {} --beta=-0.2,0.1,0.3 --tempering --update {} --draws 2000 --seed {}",
+            size, periodic ? "periodic" : "free", field, update, ++seed);
+        const auto run = testing::run_ising(options);
+        for (size_t point = 0; point < 3; ++point) {
+          scores.add(summarize_point(*run, point),
+                     enumerate(system_of(size, periodic, run->info.parameters[point]["beta"], field)), options);
+        }
+      }
+    }
+  }
+  EXPECT_EQ(scores.faults, "");
+  EXPECT_NEAR(scores.root_mean_square(), 1, 0.2);
 }
 
 TEST(Ising, EveryPackingHasTheSameLaw) {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/jackknife.h"
+#include "analysis/pool.h"
 #include "analysis/summary.h"
 
 namespace ergodic::ising {
@@ -11,6 +12,6 @@ inline constexpr std::array kDerivedNames = {"specific_heat", "susceptibility", 
 
 /// Adds the derived quantities, the exact values where they are known, and the doubts that only the model can
 /// raise.
-void add_quantities(const Jackknife& jackknife, const ReadVariable& read, PointSummary& point);
+void add_quantities(const Jackknife& jackknife, const Pool& pool, PointSummary& point);
 
 }  // namespace ergodic::ising

@@ -1,4 +1,4 @@
-#include "analysis/ising_exact.h"
+#include "analysis/ising/exact.h"
 
 #include <algorithm>
 #include <array>
@@ -79,7 +79,10 @@ std::optional<ExactValues> exact_on_torus(const System& system) {
   if (columns > 100'000) return std::nullopt;
   const Jet log_z = log_partition(rows, columns, system.beta);
   const auto sites = Real(rows * columns);
-  return ExactValues{double(-log_z.slope / sites), double(system.beta * system.beta * log_z.curvature / sites)};
+  const Real doubling = system.beta > critical_beta(2) ? std::numbers::ln2_v<Real> : 0;
+  return ExactValues{double(-log_z.slope / sites), double(system.beta * system.beta * log_z.curvature / sites),
+                     // An ordered lattice has two ground states, whatever its size.
+                     double((log_z.value - doubling) / sites + doubling / Real(lattice.sites()))};
 }
 
 }  // namespace ergodic::ising

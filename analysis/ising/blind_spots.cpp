@@ -1,4 +1,4 @@
-#include "analysis/ising_blind_spots.h"
+#include "analysis/ising/blind_spots.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 
 #include "analysis/reliability.h"
 #include "lib/core/math.h"
+#include "lib/ising/dynamics.h"
 #include "lib/ising/walls.h"
 
 namespace ergodic::ising {
@@ -45,26 +46,19 @@ double count_dips(std::span<const Draws> groups, double high, double low) {
 }
 
 void check_walls(const System& system, const ReadOrder& read_order, PointSummary& point) {
-  const double density = wall_density(system);
+  const Domains expected(system);
+  const auto [density, area, between_walls, at_ends, share, lifetime] = expected;
   if (density >= 1) return;
   const auto sites = double(system.lattice.sites());
-  const auto length = double(system.lattice.longest_side());
-  const double area = sites / length;
   const Diagnostics& order = point.find("abs_magnetization")->diagnostics.value();
   const bool is_ferromagnet = system.beta > 0;
+  const double domains = expected.count();
 
-  // A reversed domain lies between two walls, or between one and a free end. Other walls and the field keep it short.
-  const double pressure = is_ferromagnet ? 2 * system.beta * std::abs(system.field) * area : 0;
-  const double extent = 1 / std::max({2 / length, density, pressure});
-  const double between_walls = density * density * length * extent;
-  const double at_ends = system.lattice.periodic ? 0 : 2 * density * extent;
-  const double domains = between_walls + at_ends;
-  const double share = extent / length;
-
-  // A ferromagnet's draws show the domains. Otherwise we go by their lifetime: walls diffuse, slower the larger.
-  const double sweeps = double(point.total_draws) * point.choices.at("thin").get<double>();
+  // A ferromagnet's draws show the domains. Otherwise we go by their lifetime, which clusters cut to a few steps.
+  const bool has_clusters = Dynamics::from_choices(point.choices).cluster != Cluster::kNone && system.field == 0;
+  const double steps = double(point.total_draws) * point.choices.at("thin").get<double>();
   const double events = is_ferromagnet ? count_dips(read_order(), order.mean, (1 - share) * order.mean)
-                                       : domains * sweeps / (extent * extent * area / 3);
+                                       : domains * steps / (has_clusters ? 2 : lifetime);
   if (events >= kLeastEvents) return;
 
   const double wall_energy = 2 * area;

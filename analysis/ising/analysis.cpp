@@ -1,0 +1,70 @@
+#include "analysis/ising/analysis.h"
+
+#include "analysis/ising/log_partition.h"
+#include "analysis/ising/quantities.h"
+#include "analysis/ising/scan.h"
+#include "analysis/text_table.h"
+#include "lib/ising/flat/ladder.h"
+#include "lib/ising/observer.h"
+
+namespace ergodic::ising {
+namespace {
+
+double tally_of(const Pool& pool, Ladder::Tallied what) {
+  double sum = 0;
+  for (const auto& [run, point] : pool.sources) {
+    for (i64 chain = 0; chain < run->info.chains && !run->tallies.empty(); ++chain)
+      sum += run->tallies_of(point, chain)[what];
+  }
+  return sum;
+}
+
+void add_tempering(const std::vector<Pool>& pools, Summary& summary) {
+  TextRows rows = {{"size", "beta", "swap rate with the next", "round trips"}};
+  bool is_in_ladder = false;
+  for (size_t i = 0; i < pools.size(); ++i) {
+    PointSummary& point = summary.points[i];
+    const double tried = tally_of(pools[i], Ladder::kSwapsTried);
+    if (const bool is_first = !std::exchange(is_in_ladder, tried > 0); tried > 0) {
+      const double rate = tally_of(pools[i], Ladder::kSwapsAccepted) / tried;
+      const auto trips = i64(tally_of(pools[i], Ladder::kRoundTrips));
+      point.figures["swap_rate"] = rate;
+      if (is_first) point.figures["round_trips"] = trips;
+      rows.push_back({point.parameters.at("size"), point.parameters.at("beta").dump(), fmt::format("{:.3f}", rate),
+                      is_first ? std::to_string(trips) : ""});
+      if (rate < 0.05)
+        point.warnings.push_back(
+            {"few-swaps", "", "few swaps with the next beta succeed; put more betas between them"});
+    }
+  }
+  if (rows.size() > 1) summary.findings_text += "\nTempering\n\n" + to_columns(rows);
+}
+
+std::vector<std::string> derived_names(const RunInfo& run) {
+  std::vector<std::string> names(kDerivedNames.begin(), kDerivedNames.end());
+  if (run.variables.size() > Observer::kStructureFactor) names.emplace_back("correlation_length");
+  if (run.settings.value("log-partition", Json()) == true) names.emplace_back("log_partition");
+  return names;
+}
+
+}  // namespace
+
+ModelAnalysis model_analysis() {
+  const auto add_to_point = [](const Pool& pool, const Jackknife& jackknife, PointSummary& point) {
+    if (point.parameters.contains("path")) return;
+    add_quantities(jackknife, pool, point);
+    if (const double clusters = tally_of(pool, Ladder::kClusters); clusters > 0) {
+      point.figures["clusters"] = clusters;
+      point.figures["mean_cluster_size"] = tally_of(pool, Ladder::kClusterSites) / clusters;
+    }
+  };
+  const auto add_to_summary = [](const std::vector<Pool>& pools, const Questions& questions, Summary& summary) {
+    add_tempering(pools, summary);
+    add_scans(pools, questions, summary);
+    add_log_partition(summary);
+    std::erase_if(summary.points, [](const PointSummary& point) { return point.parameters.contains("path"); });
+  };
+  return {derived_names, add_to_point, add_to_summary, path_meets_target, true, false};
+}
+
+}  // namespace ergodic::ising

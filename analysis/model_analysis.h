@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/jackknife.h"
+#include "analysis/pool.h"
+#include "analysis/summary.h"
+
+namespace ergodic {
+
+/// What a model adds to the summary that all models get. Any function may be left empty.
+struct ModelAnalysis {
+  /// Empty for a model that adds nothing.
+  static ModelAnalysis of(const std::string& model);
+
+  std::function<std::vector<std::string>(const RunInfo&)> derived_names{};
+
+  /// The jackknife holds all variables.
+  std::function<void(const Pool&, const Jackknife&, PointSummary&)> add_to_point{};
+
+  /// What takes several points. There is a pool for each point of the summary.
+  std::function<void(const std::vector<Pool>&, const Questions&, Summary&)> add_to_summary{};
+
+  /// The model's own verdict on whether a point has met a target, if it has one.
+  std::function<std::optional<bool>(const Source&, const std::string& name, double error)> meets_target{};
+
+  bool has_bounded_variables = false;
+  bool tallies_are_sums = true;  ///< over the draws, which makes them averages
+};
+
+bool is_built_in(const std::string& model);
+
+}  // namespace ergodic

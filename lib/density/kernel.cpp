@@ -1,0 +1,238 @@
+#include "lib/density/kernel.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "lib/core/error.h"
+#include "lib/core/text.h"
+#include "lib/density/learning.h"
+
+namespace ergodic {
+namespace {
+
+constexpr double kNever = -std::numeric_limits<double>::infinity();
+constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+constexpr size_t kMostVariables = 1000;
+
+/// Jumps come from Student's t with so many degrees of freedom, whose tails cover most densities'.
+constexpr double kJumpFreedom = 8;
+constexpr int kJumpsPerStep = 3;
+
+/// The acceptance rate to aim for along one direction (Yang and Rodriguez 2013).
+constexpr double kBestRate = 0.3;
+
+}  // namespace
+
+/// The moves of one step.
+class Kernel::Step {
+ public:
+  Step(const Kernel& kernel, Walker& walker, LogDensity density, Random& random, bool learns)
+      : kernel_(kernel), at_(walker), density_(density), random_(random), size_(walker.free.size()), learns_(learns) {
+    walker.scratch.resize(3 * size_ + 8);
+    free_ = walker.scratch.data();
+    white_ = free_ + size_;
+    values_ = kernel.is_plain_ ? free_ : white_ + size_;
+  }
+
+  /// That of the proposal in `free()`.
+  double log_density() {
+    double log_slope = 0;
+    for (size_t i = 0; i < size_ && !kernel_.is_plain_; ++i)
+      log_slope += kernel_.variables_[i].from_free(free_[i], values_[i]);
+    if (log_slope == kNever) return kNever;
+    const double result = density_({values_, size_});
+    if (result < -kNever) return result + log_slope;
+    if (std::any_of(values_, values_ + size_, [](double x) { return !(std::abs(x) < 1e150); }))
+      return kNever;  // overflow
+    refuse("the log density is {} at {}; give bounds, or make it -inf, where it is not defined",
+           std::isnan(result) ? "NaN" : "+inf", describe(values_));
+  }
+
+  std::span<double> free() const { return {free_, size_}; }
+
+  void move(double log_density) {
+    at_.log_density = log_density;
+    std::copy_n(free_, size_, at_.free.begin());
+    std::copy_n(values_, size_, at_.values.begin());
+    ++accepted_;
+  }
+
+  /// Along each column of the shape in turn. A step is rarely short, which mixes faster than a normal one would.
+  void sweep() {
+    for (size_t j = 0; j < size_; ++j) {
+      const auto word = std::int32_t(random_.bits());
+      const double distance = at_.scales[j] * std::copysign(0.4 + std::abs(double(word) + 0.5) * 0x1p-31 * 1.1, word);
+      for (size_t i = 0; i < size_; ++i) free_[i] = at_.free[i] + distance * at_.shape[j * size_ + i];
+      const double proposed = log_density();
+      const bool moves = random_.accepts(proposed - at_.log_density);
+      ++proposed_;
+      if (learns_) rescale(j, (double(moves) - kBestRate) * gain());
+      if (!moves) continue;
+      move(proposed);
+      at_.white[j] += distance;
+      at_.log_proposal = kUnknown;
+    }
+  }
+
+  /// To a point that does not depend on this one.
+  void jump() {
+    if (std::isnan(at_.log_proposal)) at_.log_proposal = log_proposal(at_.white.data());
+    const double spread = std::sqrt((kJumpFreedom - 1) / random_.gamma(kJumpFreedom / 2, 2));
+    std::ranges::copy(at_.centre, free_);
+    for (size_t j = 0; j < size_; ++j) {
+      const double white = white_[j] = spread * random_.normal();
+      const double* column = &at_.shape[j * size_];
+      for (size_t i = j; i < size_; ++i) free_[i] += white * column[i];
+    }
+    const double proposed = log_density();
+    const double there = log_proposal(white_);
+    const bool moves = random_.accepts((proposed - at_.log_density) + (at_.log_proposal - there));
+    ++proposed_;
+    if (learns_) at_.jump_rate += (double(moves) - at_.jump_rate) / 128;
+    if (!moves) return;
+    move(proposed);
+    std::copy_n(white_, size_, at_.white.begin());
+    at_.log_proposal = there;
+  }
+
+  /// Stepping out and shrinkage, for each coordinate (Neal 2003).
+  void slice() {
+    constexpr u32 kMostWidths = 32;
+    for (size_t j = 0; j < size_; ++j, ++proposed_) {
+      std::ranges::copy(at_.free, free_);
+      const double level = at_.log_density - random_.exponential();
+      double found = 0;
+      const auto is_inside = [&](double offset) {
+        free_[j] = at_.free[j] + offset;
+        return (found = log_density()) >= level;
+      };
+      const double width = at_.scales[j];
+      double left = -width * random_.uniform();
+      double right = left + width;
+      const u32 to_the_left = random_.below(kMostWidths);
+      for (u32 i = 0; i < to_the_left && is_inside(left); ++i) left -= width;
+      for (u32 i = to_the_left + 1; i < kMostWidths && is_inside(right); ++i) right += width;
+      double offset = random_.uniform(left, right);
+      for (; !is_inside(offset); offset = random_.uniform(left, right)) (offset < 0 ? left : right) = offset;
+      move(found);
+      if (learns_) rescale(j, gain() * std::clamp(reproducible::log((right - left) / (1.5 * width)), -3.0, 3.0));
+    }
+  }
+
+  void finish() const {
+    at_.acceptance = double(accepted_) / double(proposed_);
+    if (std::ranges::all_of(at_.values, [](double x) { return std::abs(x) < 1e140; })) return;
+    fail("the chain has diverged, to {}; the density may have no finite integral", describe(at_.values.data()));
+  }
+
+ private:
+  double log_proposal(const double* white) const {
+    double square = 0;
+    for (size_t i = 0; i < size_; ++i) square += white[i] * white[i];
+    return -(kJumpFreedom + double(size_)) / 2 * reproducible::log(1 + square / (kJumpFreedom - 1));
+  }
+
+  /// Whole at first, so that a scale can cross many powers of ten.
+  double gain() const { return at_.lessons < 200 ? 1 : std::max(0.02, 2 / std::sqrt(double(4 + at_.in_window))); }
+
+  void rescale(size_t j, double log_factor) {
+    at_.scales[j] = std::clamp(at_.scales[j] * reproducible::exp(log_factor), 1e-150, 1e150);
+  }
+
+  std::string describe(const double* values) const {
+    std::vector<std::string> items;
+    for (size_t i = 0; i < size_; ++i) items.push_back(fmt::format("{} = {}", kernel_.variables_[i].name, values[i]));
+    return format_list(items, 30);
+  }
+
+  const Kernel& kernel_;
+  Walker& at_;
+  LogDensity density_;
+  Random& random_;
+  size_t size_;
+  bool learns_;
+  double* free_;
+  double* white_;
+  double* values_;
+  int proposed_ = 0;
+  int accepted_ = 0;
+};
+
+Kernel::Kernel(const std::string& name, std::vector<Variable> variables) : variables_(std::move(variables)) {
+  const std::vector<std::string> names = {"adaptive", "random-walk", "independence", "slice"};
+  try {
+    kind_ = Kind(std::ranges::find(names, parse_choice(name, names)) - names.begin());
+  } catch (const UsageError& error) {
+    refuse("--kernel: {}", error.what());
+  }
+  if (variables_.empty() || variables_.size() > kMostVariables)
+    refuse("a density has from 1 to {} variables", kMostVariables);
+  for (const Variable& variable : variables_) {
+    variable.check();
+    is_plain_ = is_plain_ && !variable.is_bounded() && !variable.is_integer;
+  }
+}
+
+i64 Kernel::least_warmup() const {
+  const bool learns_shape = kind_ == kAdaptive || kind_ == kIndependence;
+  return learns_shape ? std::clamp<i64>(128 * std::ssize(variables_), 1024, 8192) : 512;
+}
+
+i64 Kernel::thin() const { return kind_ != kSlice && variables_.size() < 4 ? 2 : 1; }
+
+// Starts are scattered by 2, or by a fifth of a start that is given. Where the density is 0 they close in on that
+// start, and then look ever further out.
+Walker Kernel::start(LogDensity density, Random& random) const {
+  constexpr int kTries = 600;
+  const size_t size = variables_.size();
+  Walker walker;
+  walker.values = walker.free = walker.white = walker.scales = walker.sums = std::vector<double>(size);
+  Step step(*this, walker, density, random, false);
+  for (int trial = 0; trial < kTries; ++trial) {
+    const double reach = trial < 100    ? 1
+                         : trial == 200 ? 0
+                         : trial < 200  ? std::ldexp(1.0, (100 - trial) / 2)
+                                        : std::ldexp(1.0, (trial - 200) / 16);
+    for (size_t i = 0; i < size; ++i) {
+      const Variable& variable = variables_[i];
+      double middle = variable.start ? variable.to_free(*variable.start) : 0;
+      double radius = middle == 0 || (variable.is_bounded() && !variable.is_integer) ? 2 : std::abs(middle) / 5;
+      if (variable.is_integer) radius = std::max(radius, 2.0);
+      if (variable.is_integer && !variable.start) {
+        middle = std::clamp(0.0, variable.low, variable.high);
+        if (const double width = variable.high - variable.low; width < 1e6)
+          std::tie(middle, radius) = std::pair(variable.low + width / 2, width / 2 + 0.5);
+      }
+      const Variable line = variable.is_integer ? variable : Variable();
+      step.free()[i] = random.uniform(std::max(middle - reach * radius, line.low - 0.49),
+                                      std::min(middle + reach * radius, line.high + 0.49));
+      walker.scales[i] = radius / 2;
+    }
+    if (const double found = step.log_density(); found > kNever) {
+      step.move(found);
+      begin_learning(walker);
+      return walker;
+    }
+  }
+  refuse("the density is 0 at all of {} starts that were tried; give a start where it is not, as in x=3", kTries);
+}
+
+void Kernel::step(Walker& walker, LogDensity density, Random& random, bool learns) const {
+  Step step(*this, walker, density, random, learns);
+  if (kind_ == kSlice) {
+    step.slice();
+  } else if (kind_ == kRandomWalk) {
+    step.sweep();
+  } else {
+    // Jumps are worth their cost if a few succeed, and nearly enough alone if many do.
+    const bool jumps_only = kind_ == kIndependence && !learns;
+    for (int i = 0; i < kJumpsPerStep && (learns || jumps_only || walker.jump_rate > 0.02); ++i) step.jump();
+    if (learns || (!jumps_only && (walker.jump_rate < 0.3 || random.below(u32(1 + walker.free.size() / 2)) == 0)))
+      step.sweep();
+  }
+  step.finish();
+  if (learns) learn(walker, kind_ == kAdaptive || kind_ == kIndependence);
+}
+
+}  // namespace ergodic
