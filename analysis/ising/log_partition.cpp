@@ -35,14 +35,14 @@ Node node_of(const PointSummary& point) {
   return node;
 }
 
-/// The weight of each of every `stride`th node of a panel, in the integral of their polynomial up to `end`.
-std::vector<double> weights_of(std::span<const Node> panel, size_t stride, double end) {
+/// The weights of some nodes of a panel, in the integral of their polynomial up to `end`.
+std::vector<double> weights_of(std::span<const Node> panel, std::initializer_list<size_t> used, double end) {
   std::vector<double> weights(panel.size());
   const double start = panel[0].beta;
-  for (size_t j = 0; j < panel.size(); j += stride) {
+  for (const size_t j : used) {
     const auto basis = [&](double part) {
       double product = end - start;
-      for (size_t k = 0; k < panel.size(); k += stride) {
+      for (const size_t k : used) {
         if (k != j) product *= (start + part * (end - start) - panel[k].beta) / (panel[j].beta - panel[k].beta);
       }
       return product;
@@ -52,7 +52,7 @@ std::vector<double> weights_of(std::span<const Node> panel, size_t stride, doubl
   return weights;
 }
 
-/// The path's own error is what half of the nodes would give differently, beyond their noise.
+/// The path's own error is what two nodes fewer would give differently, beyond their noise.
 Estimate integrate(const std::vector<Node>& nodes, double beta) {
   std::vector<double> weights(nodes.size());
   double path_error = 0;
@@ -60,8 +60,9 @@ Estimate integrate(const std::vector<Node>& nodes, double beta) {
        first += kNodesPerPanel) {
     const auto panel = std::span(nodes).subspan(first, kNodesPerPanel + 1);
     const double end = std::abs(beta) < std::abs(panel.back().beta) ? beta : panel.back().beta;
-    const auto fine = weights_of(panel, 1, end);
-    const auto coarse = weights_of(panel, 2, end);
+    static_assert(kNodesPerPanel == 8);
+    const auto fine = weights_of(panel, {0, 1, 2, 3, 4, 5, 6, 7, 8}, end);
+    const auto coarse = weights_of(panel, {0, 1, 3, 4, 5, 7, 8}, end);
     double difference = 0;
     double noise = 0;
     for (size_t j = 0; j < panel.size(); ++j) {

@@ -1,8 +1,8 @@
 #include "lib/density/kernel.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
@@ -12,15 +12,14 @@ namespace ergodic {
 namespace {
 
 constexpr double kNever = -std::numeric_limits<double>::infinity();
-constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 constexpr size_t kMostVariables = 1000;
 
-/// Jumps come from Student's t with so many degrees of freedom, whose tails cover most densities'.
+/// Most jumps come from Student's t with so many degrees of freedom.
 constexpr double kJumpFreedom = 8;
 constexpr int kJumpsPerStep = 3;
 
 /// The acceptance rate to aim for along one direction (Yang and Rodriguez 2013).
-constexpr double kBestRate = 0.3;
+constexpr double kBestRate = 0.28;
 
 }  // namespace
 
@@ -62,7 +61,8 @@ class Kernel::Step {
   void sweep() {
     for (size_t j = 0; j < size_; ++j) {
       const auto word = std::int32_t(random_.bits());
-      const double distance = at_.scales[j] * std::copysign(0.4 + std::abs(double(word) + 0.5) * 0x1p-31 * 1.1, word);
+      const double distance =
+          at_.scales[j] * stretch() * std::copysign(0.4 + std::abs(double(word) + 0.5) * 0x1p-31 * 1.1, word);
       for (size_t i = 0; i < size_; ++i) free_[i] = at_.free[i] + distance * at_.shape[j * size_ + i];
       const double proposed = log_density();
       const bool moves = random_.accepts(proposed - at_.log_density);
@@ -71,14 +71,15 @@ class Kernel::Step {
       if (!moves) continue;
       move(proposed);
       at_.white[j] += distance;
-      at_.log_proposal = kUnknown;
     }
   }
 
   /// To a point that does not depend on this one.
   void jump() {
-    if (std::isnan(at_.log_proposal)) at_.log_proposal = log_proposal(at_.white.data());
-    const double spread = std::sqrt((kJumpFreedom - 1) / random_.gamma(kJumpFreedom / 2, 2));
+    const bool is_wild = random_.below(8) == 0;
+    const double freedom = is_wild ? 1 : kJumpFreedom;
+    const double width = is_wild ? 1 : kJumpFreedom - 1;
+    const double spread = is_wild ? 1 / random_.normal() : std::sqrt(width / random_.gamma(freedom / 2, 2));
     std::ranges::copy(at_.centre, free_);
     for (size_t j = 0; j < size_; ++j) {
       const double white = white_[j] = spread * random_.normal();
@@ -86,14 +87,14 @@ class Kernel::Step {
       for (size_t i = j; i < size_; ++i) free_[i] += white * column[i];
     }
     const double proposed = log_density();
-    const double there = log_proposal(white_);
-    const bool moves = random_.accepts((proposed - at_.log_density) + (at_.log_proposal - there));
+    const double hastings = (freedom + double(size_)) / 2 *
+                            reproducible::log((width + square(white_)) / (width + square(at_.white.data())));
+    const bool moves = random_.accepts(proposed - at_.log_density + hastings);
     ++proposed_;
     if (learns_) at_.jump_rate += (double(moves) - at_.jump_rate) / 128;
     if (!moves) return;
     move(proposed);
     std::copy_n(white_, size_, at_.white.begin());
-    at_.log_proposal = there;
   }
 
   /// Stepping out and shrinkage, for each coordinate (Neal 2003).
@@ -107,7 +108,7 @@ class Kernel::Step {
         free_[j] = at_.free[j] + offset;
         return (found = log_density()) >= level;
       };
-      const double width = at_.scales[j];
+      const double width = at_.scales[j] * stretch();
       double left = -width * random_.uniform();
       double right = left + width;
       const u32 to_the_left = random_.below(kMostWidths);
@@ -116,7 +117,8 @@ class Kernel::Step {
       double offset = random_.uniform(left, right);
       for (; !is_inside(offset); offset = random_.uniform(left, right)) (offset < 0 ? left : right) = offset;
       move(found);
-      if (learns_) rescale(j, gain() * std::clamp(reproducible::log((right - left) / (1.5 * width)), -3.0, 3.0));
+      if (learns_)
+        rescale(j, gain() * std::clamp(reproducible::log((right - left) / (1.5 * at_.scales[j])), -3.0, 3.0));
     }
   }
 
@@ -127,14 +129,20 @@ class Kernel::Step {
   }
 
  private:
-  double log_proposal(const double* white) const {
-    double square = 0;
-    for (size_t i = 0; i < size_; ++i) square += white[i] * white[i];
-    return -(kJumpFreedom + double(size_)) / 2 * reproducible::log(1 + square / (kJumpFreedom - 1));
+  double square(const double* white) const { return std::inner_product(white, white + size_, white, 0.0); }
+
+  /// Mostly 1, but now and then far more. A chain that only took short steps would not reach into a heavy tail, and its
+  /// draws would then look as if they had a variance.
+  double stretch() {
+    if (random_.below(8) > 0) return 1;
+    const double u = random_.uniform();
+    return 1 / (u * u);
   }
 
   /// Whole at first, so that a scale can cross many powers of ten.
-  double gain() const { return at_.lessons < 200 ? 1 : std::max(0.02, 2 / std::sqrt(double(4 + at_.in_window))); }
+  double gain() const {
+    return at_.lessons < kFirstWindow ? 1 : std::max(0.02, 2 / std::sqrt(double(4 + at_.in_window)));
+  }
 
   void rescale(size_t j, double log_factor) {
     at_.scales[j] = std::clamp(at_.scales[j] * reproducible::exp(log_factor), 1e-150, 1e150);
@@ -176,7 +184,7 @@ Kernel::Kernel(const std::string& name, std::vector<Variable> variables) : varia
 
 i64 Kernel::least_warmup() const {
   const bool learns_shape = kind_ == kAdaptive || kind_ == kIndependence;
-  return learns_shape ? std::clamp<i64>(128 * std::ssize(variables_), 1024, 8192) : 512;
+  return learns_shape ? std::clamp<i64>(128 * std::ssize(variables_), 2048, 8192) : 512;
 }
 
 i64 Kernel::thin() const { return kind_ != kSlice && variables_.size() < 4 ? 2 : 1; }

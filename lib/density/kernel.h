@@ -31,8 +31,8 @@ class LogDensity {
 /// mean 0 and unit covariance, as nearly as it can.
 struct Walker {
   void fields(auto& keep) {
-    keep(values, free, white, centre, shape, scales, sums, products, log_density, log_proposal, jump_rate, acceptance,
-         lessons, in_window);
+    keep(values, free, white, centre, shape, scales, sums, products, log_density, jump_rate, acceptance, lessons,
+         in_window);
   }
 
   std::vector<double> values;
@@ -44,7 +44,6 @@ struct Walker {
   std::vector<double> sums;      ///< of `white`, over this window of the warm-up
   std::vector<double> products;  ///< likewise, about the running mean
   double log_density = 0;        ///< of the free coordinates
-  double log_proposal = 0;       ///< of a jump to here; NaN if it is not known
   double jump_rate = 0;
   double acceptance = 0;  ///< in the last step
   i64 lessons = 0;        ///< steps of warm-up

@@ -2,7 +2,6 @@
 
 #include <Eigen/Cholesky>
 #include <bit>
-#include <limits>
 
 namespace ergodic {
 namespace {
@@ -13,8 +12,12 @@ constexpr double kNormalScale = 2.3;
 using Matrix = Eigen::Map<Eigen::MatrixXd>;
 using Vector = Eigen::Map<Eigen::VectorXd>;
 
-/// Windows end after 48, 96, ... steps, which leaves the scales time to settle before a warm-up can end.
-bool ends_window(i64 steps) { return steps >= 48 && steps % 3 == 0 && std::has_single_bit(u64(steps / 3)); }
+/// Some short windows find a narrow ridge. Later ones end after 1536, 3072, ... steps, which leaves the scales time to
+/// settle before a warm-up can end.
+bool ends_window(i64 steps) {
+  if (steps < 1024) return steps >= kFirstWindow && steps <= 768 && steps % 64 == 0;
+  return steps % 3 == 0 && std::has_single_bit(u64(steps / 3));
+}
 
 // All is done in the white coordinates, where the covariance is well conditioned whatever the units. It is shrunk
 // towards its diagonal by as much as a short window needs, and that towards what the scales suggest.
@@ -28,7 +31,7 @@ void take_window(Walker& walker) {
   Eigen::MatrixXd covariance = Matrix(walker.products.data(), size, size) / count;
   const Eigen::VectorXd variances =
       (count * covariance.diagonal() + 3 * (scales / kNormalScale).cwiseAbs2()) / (count + 3);
-  const double doubt = std::min(0.5, double(size * size) / (count * count) * 25);
+  const double doubt = std::min(1.0, double(size * size) / (count * count) * 25);
   covariance *= (1 - doubt) * count / (count + 3);
   covariance.diagonal() = variances;
   const Eigen::LLT<Eigen::MatrixXd> root(covariance);
@@ -38,7 +41,6 @@ void take_window(Walker& walker) {
   shape = (shape * root.matrixL()).eval();
   Vector(walker.centre.data(), size) = Vector(walker.free.data(), size) - shape * white;
   scales.fill(kNormalScale);
-  walker.log_proposal = std::numeric_limits<double>::quiet_NaN();
 }
 
 }  // namespace
@@ -48,7 +50,6 @@ void begin_learning(Walker& walker) {
   walker.centre = walker.free;
   walker.shape = walker.products = std::vector<double>(size * size);
   for (size_t i = 0; i < size; ++i) walker.shape[i * size + i] = 1;
-  walker.log_proposal = std::numeric_limits<double>::quiet_NaN();
 }
 
 void learn(Walker& walker, bool learns_shape) {
@@ -66,7 +67,7 @@ void learn(Walker& walker, bool learns_shape) {
     for (size_t i = j; i < size; ++i) walker.products[j * size + i] += factor * deviations[i];
   }
   if (!ends_window(walker.lessons)) return;
-  if (learns_shape) take_window(walker);
+  if (learns_shape && walker.lessons > kFirstWindow) take_window(walker);
   std::ranges::fill(walker.sums, 0);
   std::ranges::fill(walker.products, 0);
   walker.in_window = 0;
