@@ -3,62 +3,107 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 #include "analysis/fourier.h"
 #include "analysis/moments.h"
+#include "lib/core/large_vector.h"
+#include "lib/core/simd.h"
 
 namespace ergodic {
 namespace {
 
-constexpr i64 kLagsAtOnce = 16;
-constexpr i64 kMostDirectLags = 96;  // beyond this the transform is faster
+constexpr i64 kMostDirectLags = 112;  // beyond this the transform is faster
+
+/// Adds the products at 16 lags. `later` begins at the first of them.
+void add_lags(std::span<const double> values, const double* later, double* sums) {
+  with_best_instructions([&](auto /*has_bit_instructions*/) ERGODIC_INLINED {
+    std::array<double, 16> even{};
+    std::array<double, 16> odd{};
+    for (size_t i = 0; i < values.size(); i += 2) {
+#pragma omp simd
+      for (size_t lag = 0; lag < even.size(); ++lag) {
+        even[lag] += values[i] * later[i + lag];
+        odd[lag] += values[i + 1] * later[i + 1 + lag];
+      }
+    }
+    for (size_t lag = 0; lag < even.size(); ++lag) sums[lag] += even[lag] + odd[lag];
+  });
+}
+
+/// Many short variables need the same transform.
+const Fourier& fourier_of(size_t size, std::optional<Fourier>& large) {
+  thread_local std::pair<size_t, std::optional<Fourier>> last;
+  if (size > 4096) return large.emplace(size);
+  if (std::exchange(last.first, size) != size) last.second.emplace(size);
+  return *last.second;
+}
 
 }  // namespace
 
-Autocovariance::Autocovariance(const Draws& draws) : draws_(draws) {
-  for (i64 chain = 0; chain < draws.chains; ++chain) means_.push_back(mean_of(draws.chain(chain)));
+Autocovariance::Autocovariance(Series series, i64 first_lags) : series_(std::move(series)) { add_products(first_lags); }
+
+void Autocovariance::find_more_lags() {
+  const i64 known = std::ssize(sums_);
+  if (known < kMostDirectLags) return add_products(known <= kLagsAtOnce ? 32 : 64);
+  transform_blocks(std::min(known < 1024 ? 1024 : 16 * known, i64(std::bit_ceil(u64(series_.length)))));
 }
 
-double Autocovariance::operator()(i64 lag) {
-  while (lag >= i64(sums_.size())) lag < kMostDirectLags ? add_next_lags() : compute_all_lags();
-  return sums_[lag] / double(draws_.values.size());
-}
-
-void Autocovariance::add_next_lags() {
-  const auto first = i64(sums_.size());
-  std::array<double, kLagsAtOnce> sums{};
-  std::vector<double> centred(draws_.length + kLagsAtOnce);
-  for (i64 chain = 0; chain < draws_.chains; ++chain) {
-    std::ranges::transform(draws_.chain(chain), centred.begin(), [mean = means_[chain]](double x) { return x - mean; });
-    for (i64 i = 0; i + first < draws_.length; ++i) {
-#pragma omp simd
-      for (i64 lag = 0; lag < kLagsAtOnce; ++lag) sums[lag] += centred[i] * centred[i + first + lag];
+void Autocovariance::add_products(i64 lags) {
+  const i64 first = std::ssize(sums_);
+  const i64 length = series_.length;
+  sums_.resize(first + lags);
+  std::vector<double> centred(length + lags + 2);
+  const auto values = std::span(centred).first(length);
+  for (i64 chain = 0; chain < series_.chains; ++chain) {
+    series_.fill(chain, 0, values);
+    if (first == 0) means_.push_back(mean_of(values));
+    for (double& value : values) value -= means_[chain];
+    if (lags == 1) sums_[0] += sum_of_powers(values, 0, 2);
+    for (i64 lag = first; lag + kLagsAtOnce <= first + lags && lag < length; lag += kLagsAtOnce) {
+      add_lags(std::span(centred).first(round_up(length - lag, 2)), &centred[lag], &sums_[lag]);
     }
   }
-  sums_.insert(sums_.end(), sums.begin(), sums.end());
 }
 
-void Autocovariance::compute_all_lags() {
-  const size_t size = std::bit_ceil(2 * size_t(draws_.length));
-  const Fourier fourier(size);
-  std::vector<double> power(size);
-  Fourier::Signal signal;
-  // Two chains share a transform: the real part of the result is the sum of theirs.
-  for (i64 chain = 0; chain < draws_.chains; chain += 2) {
-    for (i64 part = 0; part < 2; ++part) {
-      signal[part].assign(size, 0);
-      if (chain + part == draws_.chains) break;
-      std::ranges::transform(draws_.chain(chain + part), signal[part].begin(),
-                             [mean = means_[chain + part]](double x) { return x - mean; });
+// A block of `lags` values, padded with as many zeros, meets itself and the next block. The next block's shift by half
+// the transform is a sign on the odd frequencies, which fill the later half of a spectrum. Two chains share a lane,
+// since the real part of the result is the sum of theirs.
+void Autocovariance::transform_blocks(i64 lags) {
+  constexpr auto kLanes = i64(Fourier::kLanes);
+  const size_t size = 2 * lags;
+  std::optional<Fourier> large;
+  const Fourier& fourier = fourier_of(size, large);
+  auto block = large_vector<Fourier::Element>(size);
+  auto before = large_vector<Fourier::Element>(series_.length > lags ? size : 0);
+  std::vector<std::complex<double>> spectrum(size);
+  std::vector<double> values(lags);
+  for (i64 first_chain = 0; first_chain < series_.chains; first_chain += 2 * kLanes) {
+    for (i64 first = 0; first < series_.length; first += lags) {
+      if (first > 0) std::swap(block, before);
+      std::ranges::fill(block, Fourier::Element());
+      const auto some = std::span(values).first(std::min(lags, series_.length - first));
+      for (i64 i = 0; i < std::min(2 * kLanes, series_.chains - first_chain); ++i) {
+        series_.fill(first_chain + i, first, some);
+        const auto part = i < kLanes ? &Fourier::Element::real : &Fourier::Element::imaginary;
+        for (size_t k = 0; k < some.size(); ++k) (block[k].*part)[i % kLanes] = some[k] - means_[first_chain + i];
+      }
+      fourier.forward(block);
+      for (size_t k = 0; k < size; ++k) {
+        const auto& [x, y] = block[k];
+        const double sign = k < size / 2 ? 1 : -1;
+        for (i64 i = 0; i < kLanes; ++i) {
+          const double old_x = first > 0 ? sign * before[k].real[i] : 0;
+          const double old_y = first > 0 ? sign * before[k].imaginary[i] : 0;
+          spectrum[k] += std::complex((x[i] + old_x) * x[i] + (y[i] + old_y) * y[i], old_x * y[i] - old_y * x[i]);
+        }
+      }
     }
-    fourier.forward(signal);
-    for (size_t k = 0; k < size; ++k) power[k] += signal[0][k] * signal[0][k] + signal[1][k] * signal[1][k];
   }
-  signal[0] = std::move(power);
-  signal[1].assign(size, 0);
-  fourier.backward(signal);
-  sums_ = std::move(signal[0]);
-  for (double& sum : sums_) sum /= double(size);
+  for (size_t k = 0; k < size; ++k) block[k] = {{spectrum[k].real()}, {spectrum[k].imag()}};
+  fourier.backward(block);
+  sums_.resize(lags);
+  for (i64 lag = 0; lag < lags; ++lag) sums_[lag] = block[lag].real[0] / double(size);
 }
 
 }  // namespace ergodic

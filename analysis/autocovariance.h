@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "lib/io/run_data.h"
+#include "analysis/series.h"
 
 namespace ergodic {
 
@@ -10,17 +10,25 @@ namespace ergodic {
 /// are asked for, since few are needed when chains mix well.
 class Autocovariance {
  public:
-  explicit Autocovariance(const Draws& draws);
+  /// Finds the means, and so many lags.
+  explicit Autocovariance(Series series, i64 first_lags = kLagsAtOnce);
 
-  double operator()(i64 lag);
+  double operator()(i64 lag) {
+    while (lag >= std::ssize(sums_)) find_more_lags();
+    return sums_[lag] / double(series_.chains * series_.length);
+  }
 
+  const Series& series() const { return series_; }
   const std::vector<double>& chain_means() const { return means_; }
 
  private:
-  void add_next_lags();
-  void compute_all_lags();
+  static constexpr i64 kLagsAtOnce = 16;
 
-  const Draws& draws_;
+  void find_more_lags();
+  void add_products(i64 lags);
+  void transform_blocks(i64 lags);
+
+  Series series_;
   std::vector<double> means_;
   std::vector<double> sums_;
 };

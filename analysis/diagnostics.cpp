@@ -1,54 +1,55 @@
 #include "analysis/diagnostics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <utility>
+#include <optional>
 
+#include "analysis/chain_checks.h"
 #include "analysis/ess.h"
 #include "analysis/ranks.h"
-#include "analysis/rhat.h"
 #include "analysis/tails.h"
 
 namespace ergodic {
 namespace {
 
-double kurtosis_of(std::span<const double> values, double mean, double sd) {
-  double sum = 0;
-  for (const double value : values) {
-    const double z = (value - mean) / sd;
-    sum += z * z * z * z;
-  }
-  return sum / double(values.size());
+/// The effective sizes of the mean, the bulk and the two tails.
+using Sizes = std::array<double, 4>;
+
+/// In units of `unit`, so that squares neither overflow nor underflow.
+Series scaled_halves(const Draws& draws, double unit) {
+  return Series::halves(draws.chains, draws.length, [&, factor = 1 / unit](i64 index, std::span<double> values) {
+    for (size_t i = 0; i < values.size(); ++i) values[i] = draws.values[index + i] * factor;
+  });
 }
 
-void describe_values(std::span<const Draws> groups, Diagnostics& result, double& kurtosis,
-                     std::optional<SortedValues>& kept) {
-  std::vector<double> all;
-  for (const Draws& group : groups) all.insert(all.end(), group.values.begin(), group.values.end());
-  result.non_finite = std::ranges::count_if(all, [](double value) { return !std::isfinite(value); });
-  if (all.empty() || result.non_finite > 0) return;
-  result.mean = mean_of(all);
-  result.sd = std::sqrt(variance_of(all));
-  kurtosis = kurtosis_of(all, result.mean, result.sd);
-  const SortedValues& sorted = kept.emplace(std::move(all));
-  result.q5 = sorted.quantile(0.05);
-  result.q50 = sorted.quantile(0.5);
-  result.q95 = sorted.quantile(0.95);
+double size_below(const Draws& draws, double quantile) {
+  return effective_sample_size(Series::halves(draws.chains, draws.length, [&](i64 index, std::span<double> values) {
+    const double* from = draws.values.data() + index;
+    for (size_t i = 0; i < values.size(); ++i) values[i] = from[i] <= quantile ? 1 : 0;
+  }));
 }
 
-double size_below(Draws halves, double quantile) {
-  for (double& value : halves.values) value = value <= quantile ? 1 : 0;
-  return effective_sample_size(halves);
-}
-
-void compare_chains(const Draws& halves, const Ranking& ranking, Diagnostics& result) {
-  result.rhat_basic = scale_reduction(halves);
+/// Gives the result the R-hats of these chains, and returns their sizes.
+Sizes analyse(const Draws& draws, SortedDraws sorted, double unit, Diagnostics& result) {
+  sorted.drop_middles(draws.length);
+  const Ranking ranking(sorted, draws.chains, draws.length, result.q50);
+  sorted = SortedDraws({});
+  Autocovariance plain(scaled_halves(draws, unit));
+  Autocovariance bulk(ranking.scores());
+  Autocovariance folded(ranking.folded_scores(), 1);
+  result.rhat_basic = scale_reduction(plain);
   // Two values that are equally common fold onto one, and leave the bulk figure alone.
-  result.rhat = std::fmax(scale_reduction(ranking.scores()), scale_reduction(ranking.folded_scores(result.q50)));
+  result.rhat = std::fmax(scale_reduction(bulk), scale_reduction(folded));
+  const Sizes sizes = {effective_sample_size(plain), effective_sample_size(bulk), size_below(draws, result.q5),
+                       size_below(draws, result.q95)};
+  const double cap = largest_effective_size(double(2 * draws.chains * (draws.length / 2)));
+  result.is_capped |= i64(std::max(sizes[0], sizes[1]) >= cap && draws.length >= 12);
+  return sizes;
 }
 
 Draws thin_to_shortest(std::span<const Draws> groups) {
-  Draws thinned{0, std::ranges::min(groups, {}, &Draws::length).length};
+  Draws thinned{0, std::ranges::min_element(groups, {}, &Draws::length)->length};
   for (const Draws& group : groups) {
     for (i64 chain = 0; chain < group.chains; ++chain, ++thinned.chains) {
       for (i64 i = 0; i < thinned.length; ++i)
@@ -58,42 +59,77 @@ Draws thin_to_shortest(std::span<const Draws> groups) {
   return thinned;
 }
 
+/// The variances of the groups' sums add. Among others, a group that cannot be judged counts as one draw per chain.
+double pooled_size(std::span<const Draws> groups, const std::function<double(size_t)>& size_of) {
+  if (groups.size() == 1) return size_of(0);
+  double draws = 0;
+  double variance = 0;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    const auto count = double(groups[i].values.size());
+    const double size = size_of(i);
+    draws += count;
+    variance += count * count / (std::isnan(size) ? double(groups[i].chains) : size);
+  }
+  return draws * draws / variance;
+}
+
 }  // namespace
 
-Diagnostics diagnose(std::span<const Draws> groups) {
-  Diagnostics result;
-  double kurtosis = kUndefined;
-  std::optional<SortedValues> sorted;
-  describe_values(groups, result, kurtosis, sorted);
-  if (!(result.sd > 0)) return result;
+double effective_size_of(std::span<const Draws> groups) {
+  return pooled_size(groups, [&](size_t i) { return effective_sample_size(Series::halves(groups[i])); });
+}
 
-  double draws = 0;
-  for (const Draws& group : groups) draws += double(group.values.size());
-  std::array<double, 4> inverse_sizes{};  // of the mean, the bulk and the two tails
-  for (const Draws& group : groups) {
-    const Draws halves = split_chains(group);
-    const Ranking ranking(halves);
-    const std::array sizes = {effective_sample_size(halves), effective_sample_size(ranking.scores()),
-                              size_below(halves, result.q5), size_below(halves, result.q95)};
-    const double weight = double(group.values.size()) / draws;
-    for (size_t i = 0; i < sizes.size(); ++i) {
-      // Among others, a group that cannot be judged counts as one draw per chain.
-      const bool is_judged = !std::isnan(sizes[i]) || groups.size() == 1;
-      inverse_sizes[i] += weight * weight / (is_judged ? sizes[i] : double(group.chains));
-    }
-    if (groups.size() == 1) compare_chains(halves, ranking, result);
+Diagnostics diagnose(std::span<const Draws> groups, i64 superchains) {
+  Diagnostics result;
+  if (groups.empty()) return result;
+  std::vector<double> joined;
+  for (size_t i = 0; i < groups.size() && groups.size() > 1; ++i)
+    joined.insert(joined.end(), groups[i].values.begin(), groups[i].values.end());
+  const std::span<const double> all = groups.size() > 1 ? joined : groups[0].values;
+  const auto count = double(all.size());
+  const double mean = mean_of(all);
+  if (!std::isfinite(mean)) find_non_finite(groups, result);
+  if (result.non_finite > 0) return result;
+
+  SortedDraws sorted(all);
+  result.mean = mean;
+  result.q5 = sorted.quantile(0.05);
+  result.q50 = sorted.quantile(0.5);
+  result.q95 = sorted.quantile(0.95);
+  const double unit =
+      std::ldexp(1.0, std::clamp(std::ilogb(sorted.values.back() - sorted.values.front()), -1000, 1000));
+  result.sd = unit * std::sqrt(sum_of_powers(all, mean, 2, unit) / (count - 1));
+  if (!(result.sd > 0)) return result;
+  const double kurtosis = sum_of_powers(all, mean, 4, result.sd) / count;
+  const Tails tails(sorted.values);
+
+  std::vector<Sizes> sizes;
+  if (groups.size() == 1) {
+    sizes.push_back(analyse(groups[0], std::move(sorted), unit, result));
+  } else {
+    for (const Draws& group : groups) sizes.push_back(analyse(group, SortedDraws(group.values), unit, result));
+    const Draws thinned = thin_to_shortest(groups);
+    analyse(thinned, SortedDraws(thinned.values), unit, result);
   }
-  if (groups.size() > 1) {
-    const Draws halves = split_chains(thin_to_shortest(groups));
-    compare_chains(halves, Ranking(halves), result);
-  }
-  const auto [of_mean, of_bulk, of_low, of_high] = inverse_sizes;
-  result.ess_mean = 1 / of_mean;
-  result.ess_bulk = 1 / of_bulk;
-  result.ess_tail = std::isnan(of_low + of_high) ? kUndefined : 1 / std::max(of_low, of_high);
+  const auto pooled = [&](size_t kind) {
+    return pooled_size(groups, [&](size_t group) { return sizes[group][kind]; });
+  };
+  result.ess_mean = pooled(0);
+  result.ess_bulk = pooled(1);
+  result.ess_tail = std::isnan(pooled(2) + pooled(3)) ? kUndefined : std::min(pooled(2), pooled(3));
   result.mcse_mean = result.sd / std::sqrt(result.ess_mean);
-  result.pareto_k = pareto_shape(sorted->values(), result.ess_bulk);
   result.events = result.ess_mean / kurtosis;
+  result.pareto_k = tails.pareto_shape(result.ess_bulk);
+  find_stuck_chains(groups, result);
+  compare_chain_means(groups, superchains, result);
+
+  // Chains this short show no autocorrelation, but many of them show the error of their mean.
+  const bool are_short = std::ranges::max_element(groups, {}, &Draws::length)->length < 12;
+  if ((are_short || superchains > 0) && result.mcse_between > 0) {
+    result.mcse_mean = result.mcse_between;
+    result.ess_mean = result.sd / result.mcse_mean * (result.sd / result.mcse_mean);
+    result.events = result.ess_mean / kurtosis;
+  }
   return result;
 }
 

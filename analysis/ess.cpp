@@ -1,17 +1,24 @@
 #include "analysis/ess.h"
 
 #include <algorithm>
-#include <numbers>
+#include <cmath>
 
-#include "analysis/autocovariance.h"
 #include "analysis/moments.h"
 #include "lib/core/math.h"
 
 namespace ergodic {
 
-double effective_sample_size(const Draws& draws) {
+double largest_effective_size(double draws) { return draws * reproducible::log10(draws); }
+
+double scale_reduction(Autocovariance& covariance) {
+  const auto length = double(covariance.series().length);
+  if (length < 2) return kUndefined;
+  return std::sqrt((variance_of(covariance.chain_means()) / covariance(0) + 1) * (length - 1) / length);
+}
+
+double effective_sample_size(Autocovariance& covariance) {
+  const Series& draws = covariance.series();
   if (draws.length < 3) return kUndefined;
-  Autocovariance covariance(draws);
   const double within = covariance(0) * double(draws.length) / double(draws.length - 1);
   const double total = covariance(0) + (draws.chains > 1 ? variance_of(covariance.chain_means()) : 0);
   if (!(total > 0)) return kUndefined;
@@ -29,8 +36,8 @@ double effective_sample_size(const Draws& draws) {
   if (correlation(lag) > 0 || pair_at(lag) >= 0) time += correlation(lag);
   if (lag == 0) time = 2;  // too short to tell
 
-  const auto size = double(draws.values.size());
-  return size / std::max(time, std::numbers::ln10 / reproducible::log(size));
+  const auto size = double(draws.chains * draws.length);
+  return time > 0 ? std::min(size / time, largest_effective_size(size)) : largest_effective_size(size);
 }
 
 }  // namespace ergodic

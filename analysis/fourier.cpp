@@ -1,48 +1,64 @@
 #include "analysis/fourier.h"
 
+#include "lib/core/integers.h"
 #include "lib/core/math.h"
+#include "lib/core/simd.h"
 
 namespace ergodic {
+namespace {
 
-Fourier::Fourier(size_t size) : size_(size), roots_{std::vector<double>(size), std::vector<double>(size)} {
-  const size_t half = size / 2;
-  for (size_t k = 0; k < half; ++k) {
-    const auto root = reproducible::half_turns(-double(k) / double(half));
-    roots_[0][half + k] = root.real();
-    roots_[1][half + k] = root.imag();
-  }
-  for (auto& part : roots_) {
-    for (size_t k = half; k-- > 1;) part[k] = part[2 * k];
-  }
-}
+using Element = Fourier::Element;
 
-// Decimation in frequency, and its inverse step by step.
 template <bool kForward>
-void Fourier::transform(double* real, double* imaginary, size_t size) const {
-  const size_t half = size / 2;
-  const auto recurse = [&] {
-    if (half < 2) return;
-    transform<kForward>(real, imaginary, half);
-    transform<kForward>(real + half, imaginary + half, half);
-  };
-  if (!kForward) recurse();
-  const double* cosine = &roots_[0][half];
-  const double* sine = &roots_[1][half];
+ERGODIC_INLINE void butterflies(Element* __restrict low, Element* __restrict high, const std::complex<double>* roots,
+                                size_t count) {
+  for (size_t k = 0; k < count; ++k) {
+    const double cosine = roots[k].real();
+    const double sine = roots[k].imag();
 #pragma omp simd
-  for (size_t k = 0; k < half; ++k) {
-    const double x = kForward ? real[k + half] : real[k + half] * cosine[k] + imaginary[k + half] * sine[k];
-    const double y = kForward ? imaginary[k + half] : imaginary[k + half] * cosine[k] - real[k + half] * sine[k];
-    const double dx = real[k] - x;
-    const double dy = imaginary[k] - y;
-    real[k] += x;
-    imaginary[k] += y;
-    real[k + half] = kForward ? dx * cosine[k] - dy * sine[k] : dx;
-    imaginary[k + half] = kForward ? dy * cosine[k] + dx * sine[k] : dy;
+    for (size_t i = 0; i < Fourier::kLanes; ++i) {
+      const double x = kForward ? high[k].real[i] : high[k].real[i] * cosine + high[k].imaginary[i] * sine;
+      const double y = kForward ? high[k].imaginary[i] : high[k].imaginary[i] * cosine - high[k].real[i] * sine;
+      const double dx = low[k].real[i] - x;
+      const double dy = low[k].imaginary[i] - y;
+      low[k].real[i] += x;
+      low[k].imaginary[i] += y;
+      high[k].real[i] = kForward ? dx * cosine - dy * sine : dx;
+      high[k].imaginary[i] = kForward ? dy * cosine + dx * sine : dy;
+    }
   }
-  if (kForward) recurse();
 }
 
-template void Fourier::transform<true>(double*, double*, size_t) const;
-template void Fourier::transform<false>(double*, double*, size_t) const;
+// Decimation in frequency, and its inverse step by step. Halves that fit the cache are finished stage by stage.
+template <bool kForward>
+void transform(std::span<Element> signal, const std::complex<double>* roots) {
+  const size_t half = signal.size() / 2;
+  const bool recurses = signal.size() > 256;
+  const auto do_halves = [&] {
+    transform<kForward>(signal.first(half), roots);
+    transform<kForward>(signal.last(half), roots);
+  };
+  if (recurses && !kForward) do_halves();
+  with_best_instructions([&](auto /*has_bit_instructions*/) ERGODIC_INLINED {
+    for (size_t stage = 1; stage <= (recurses ? 1 : half); stage *= 2) {
+      const size_t count = kForward || recurses ? half / stage : stage;
+      for (size_t first = 0; first < signal.size(); first += 2 * count) {
+        butterflies<kForward>(&signal[first], &signal[first + count], roots + count, count);
+      }
+    }
+  });
+  if (recurses && kForward) do_halves();
+}
+
+}  // namespace
+
+Fourier::Fourier(size_t size) : roots_(size) {
+  const size_t half = size / 2;
+  for (size_t k = 0; k < half; ++k) roots_[half + k] = reproducible::half_turns(-double(k) / double(half));
+  for (size_t k = half; k-- > 1;) roots_[k] = roots_[2 * k];
+}
+
+void Fourier::forward(std::span<Element> signal) const { transform<true>(signal, roots_.data()); }
+void Fourier::backward(std::span<Element> spectrum) const { transform<false>(spectrum, roots_.data()); }
 
 }  // namespace ergodic

@@ -6,12 +6,9 @@
 
 namespace ergodic {
 
-void Moments::add(double value) {
-  double power = 1;
-  for (double& sum : sums_) {
-    sum += power;
-    power *= value - centre_;
-  }
+void Moments::add(std::span<const double> values) {
+  sums_[0] += double(values.size());
+  for (int power = 1; power <= 4; ++power) sums_[power] += sum_of_powers(values, centre_, power);
 }
 
 void Moments::add(const Moments& other, double weight) {
@@ -43,7 +40,7 @@ void Jackknife::add_variable(std::span<const Draws> groups, double mean) {
     i64 first = 0;
     for (const Draws& group : groups) {
       const Range here = all.part(block, kMostBlocks).within({first, first + i64(group.values.size())});
-      for (i64 i = here.first; i < here.last; ++i) blocks[block].add(group.values[i - first]);
+      if (!here.empty()) blocks[block].add(std::span(group.values).subspan(here.first - first, here.size()));
       first += i64(group.values.size());
     }
     total.add(blocks[block]);

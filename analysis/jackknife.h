@@ -14,7 +14,7 @@ class Moments {
  public:
   explicit Moments(double centre) : centre_(centre) {}
 
-  void add(double value);
+  void add(std::span<const double> values);
   void add(const Moments& other, double weight = 1);
 
   /// The mean of x^power.

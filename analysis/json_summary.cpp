@@ -18,6 +18,10 @@ Json to_json(const Estimate& estimate) {
             {"q50", figures->q50},
             {"q95", figures->q95},
             {"pareto_k", figures->pareto_k}};
+    if (figures->superchains > 0)
+      json.update({{"rhat_nested", figures->rhat_nested},
+                   {"superchains", figures->superchains},
+                   {"mcse_between", figures->mcse_between}});
   }
   json["reliable"] = estimate.reliable;
   if (estimate.exact) json["exact"] = *estimate.exact;
@@ -35,7 +39,18 @@ Json to_json(const PointSummary& point) {
   json["variables"] = json["derived"] = Json::object();
   json["warnings"] = Json::array();
   for (const Estimate& estimate : point.estimates) {
-    json[estimate.diagnostics ? "variables" : "derived"][estimate.name] = to_json(estimate);
+    append(json[estimate.diagnostics ? "variables" : "derived"], estimate.name, to_json(estimate),
+           point.estimates.size());
+  }
+  for (const auto& [event, p] : point.p_values) {
+    json["p_values"].push_back({{"event", event},
+                                {"p_value", p.value},
+                                {"mcse", p.error},
+                                {"interval", p.interval},
+                                {"extreme", i64(p.extreme)},
+                                {"effective_samples", p.effective},
+                                {"is_bound", p.is_bound},
+                                {"reliable", p.reliable}});
   }
   for (const auto& [name, means, errors] : point.averages) {
     json["averages"][name] =

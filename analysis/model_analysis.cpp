@@ -7,7 +7,7 @@
 namespace ergodic {
 namespace {
 
-void add_drift(const std::vector<Pool>& /*pools*/, const Questions& /*questions*/, Summary& summary) {
+void add_drift(const Questions& /*questions*/, Summary& summary) {
   for (const PointSummary& point : summary.points) {
     if (!point.choices.contains("drift")) continue;
     const Json& drift = summary.findings["drift"] = point.choices["drift"];

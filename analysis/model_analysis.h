@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/jackknife.h"
-#include "analysis/pool.h"
 #include "analysis/summary.h"
 
 namespace ergodic {
@@ -17,11 +15,11 @@ struct ModelAnalysis {
 
   std::function<std::vector<std::string>(const RunInfo&)> derived_names{};
 
-  /// The jackknife holds all variables.
-  std::function<void(const Pool&, const Jackknife&, PointSummary&)> add_to_point{};
+  /// It gets the estimates of all variables.
+  std::function<void(PointSummary&)> add_to_point{};
 
-  /// What takes several points. There is a pool for each point of the summary.
-  std::function<void(const std::vector<Pool>&, const Questions&, Summary&)> add_to_summary{};
+  /// What takes several points.
+  std::function<void(const Questions&, Summary&)> add_to_summary{};
 
   /// The model's own verdict on whether a point has met a target, if it has one.
   std::function<std::optional<bool>(const Source&, const std::string& name, double error)> meets_target{};

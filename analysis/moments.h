@@ -9,19 +9,14 @@ namespace ergodic {
 inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 /// Summed about the first value, so that an offset costs no precision and a constant comes out exactly.
-inline double mean_of(std::span<const double> values) {
-  if (values.empty()) return kUndefined;
-  double sum = 0;
-  for (const double value : values) sum += value - values.front();
-  return values.front() + sum / double(values.size());
-}
+double mean_of(std::span<const double> values);
+
+/// The sum of ((x - centre) / unit)^power, for a power from 1 to 4.
+double sum_of_powers(std::span<const double> values, double centre, int power, double unit = 1);
 
 /// With the divisor n - 1.
 inline double variance_of(std::span<const double> values) {
-  const double mean = mean_of(values);
-  double sum = 0;
-  for (const double value : values) sum += (value - mean) * (value - mean);
-  return values.size() < 2 ? kUndefined : sum / double(values.size() - 1);
+  return values.size() < 2 ? kUndefined : sum_of_powers(values, mean_of(values), 2) / double(values.size() - 1);
 }
 
 }  // namespace ergodic

@@ -37,6 +37,11 @@ PValue PValue::simulated(double extreme, double draws, double effective) {
   return p;
 }
 
+PValue PValue::from_chains(double extreme, double draws, double of_share, double of_statistic) {
+  const bool has_many_clumps = of_share * std::min(extreme, draws - extreme) > 100 * draws;
+  return simulated(extreme, draws, std::fmin(draws, has_many_clumps ? of_share : std::fmin(of_share, of_statistic)));
+}
+
 std::vector<double> holm(std::span<const double> p_values) {
   std::vector<double> adjusted(p_values.size());
   auto left = double(p_values.size());

@@ -15,6 +15,10 @@ struct PValue {
   /// From draws that are worth `effective` independent ones. The interval is Clopper and Pearson's, at 95%.
   static PValue simulated(double extreme, double draws, double effective);
 
+  /// From Markov chains, given the effective sizes of the share of extreme draws and of the statistic. Extreme draws
+  /// come in clumps, and where a run has seen few or none, only the second tells what the draws are worth.
+  static PValue from_chains(double extreme, double draws, double of_share, double of_statistic);
+
   /// Whether the interval is as narrow as that of this standard error. The error itself is no guide near 0.
   bool meets(double target) const { return reliable && interval[1] - interval[0] <= 2 * 1.96 * target; }
 

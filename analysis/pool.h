@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "analysis/warning.h"
@@ -11,9 +12,11 @@ namespace ergodic {
 struct Source {
   const RunData* run = nullptr;
   size_t point = 0;
+  i64 discarded = 0;  ///< from the start of each chain
 
   const Progress& progress() const { return run->progress[point]; }
-  i64 total_draws() const { return run->info.chains * progress().draws; }
+  i64 draws() const { return std::max<i64>(progress().draws - discarded, 0); }
+  i64 total_draws() const { return run->info.chains * draws(); }
 };
 
 /// The points of several runs that have one law.
@@ -21,8 +24,13 @@ struct Pool {
   /// A point that shares its seed and number with another drew the same random numbers. Only the larger counts.
   void add(const Source& source);
 
+  const RunInfo& info() const { return sources.front().run->info; }
+
   /// One variable's chains, grouped by length.
   std::vector<Draws> read(size_t variable) const;
+
+  /// Names a chain, by its number in what `read` gives, and perhaps a draw of it, as its file does.
+  std::string describe(i64 chain, std::optional<i64> draw = {}) const;
 
   void warn_of_duplicates(std::vector<Warning>& warnings) const;
 

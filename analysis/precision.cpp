@@ -8,7 +8,6 @@
 #include "analysis/ess.h"
 #include "analysis/model_analysis.h"
 #include "analysis/reliability.h"
-#include "analysis/rhat.h"
 #include "analysis/summary.h"
 #include "analysis/table/summary.h"
 #include "lib/core/error.h"
@@ -36,7 +35,7 @@ class PrecisionRule final : public StopRule {
     const auto& variables = run.info.variables;
     if (const auto found = std::ranges::find(variables, target_.name); found != variables.end()) {
       const Draws draws = run.read(point, found - variables.begin());
-      const double error = std::sqrt(variance_of(draws.values) / effective_sample_size(split_chains(draws)));
+      const double error = std::sqrt(variance_of(draws.values) / effective_sample_size(Series::halves(draws)));
       if (!(error <= target_.error)) return false;
     }
     return meets_target(*summarize_point(run, point).find(target_.name), target_.error);

@@ -1,49 +1,36 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "lib/io/run_data.h"
+#include "analysis/series.h"
+#include "analysis/sorted_draws.h"
 
 namespace ergodic {
 
-/// Finite values in ascending order.
-class SortedValues {
- public:
-  explicit SortedValues(std::vector<double> values);
-
-  /// Hyndman and Fan's type 7, R's default.
-  double quantile(double probability) const;
-  std::span<const double> values() const { return values_; }
-
- private:
-  std::vector<double> values_;
-};
-
-/// Draws replaced by normal scores of their average ranks (Vehtari et al. 2021, sections 4.1 and 4.2). One sort
-/// serves both kinds.
+/// The ranks of the draws, and of their distances from a centre; equal ones share their mean rank (Vehtari et al. 2021,
+/// sections 4.1 and 4.2).
 class Ranking {
  public:
-  explicit Ranking(const Draws& draws);
+  /// `sorted` lacks the middle draws.
+  Ranking(const SortedDraws& sorted, i64 chains, i64 length, double centre);
 
-  Draws scores() const;
-
-  /// Those of the distances from `centre`.
-  Draws folded_scores(double centre) const;
+  /// The normal scores of the split chains.
+  Series scores() const { return scores_of(&Ranks::plain); }
+  Series folded_scores() const { return scores_of(&Ranks::folded); }
 
  private:
-  /// A run of equal values in `order_`.
-  struct Tie {
-    double value = 0;
-    Range places;
+  /// Twice the rank, so that it is whole.
+  struct Ranks {
+    u32 plain = 0;
+    u32 folded = 0;
   };
 
-  Draws scores_of(std::span<const Tie> ascending) const;
+  Series scores_of(u32 Ranks::*kind) const;
 
   i64 chains_;
   i64 length_;
-  std::vector<u64> order_;
-  std::vector<Tie> ties_;
+  size_t count_;
+  std::vector<Ranks> ranks_;
 };
 
 }  // namespace ergodic

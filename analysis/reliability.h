@@ -14,7 +14,12 @@ inline constexpr double kLeastEvents = 30;
 void void_estimate(Estimate& estimate, PointSummary& point, const std::string& code, const std::string& reason,
                    double factor);
 
-void judge_variable(Estimate& estimate, PointSummary& point, bool is_bounded);
+struct Premises {
+  bool is_bounded = false;
+  bool has_superchains = false;  ///< groups of chains that share a start
+};
+
+void judge_variable(Estimate& estimate, PointSummary& point, Premises premises);
 
 /// Voids an estimate if the one that it rests on is void.
 void inherit_doubt(Estimate& estimate, const Estimate& basis, PointSummary& point);

@@ -1,13 +1,18 @@
 #include "analysis/summary.h"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
+#include <mutex>
 
+#include "analysis/answers.h"
 #include "analysis/model_analysis.h"
 #include "analysis/reliability.h"
+#include "analysis/sorted_draws.h"
 #include "lib/core/error.h"
 #include "lib/core/text.h"
 #include "lib/parallel/resources.h"
+#include "lib/parallel/team.h"
 
 namespace ergodic {
 namespace {
@@ -16,24 +21,27 @@ PointSummary describe(Pool pool) {
   if (std::ranges::any_of(pool.sources, &Source::total_draws)) {
     std::erase_if(pool.sources, [](const Source& source) { return source.total_draws() == 0; });
   }
-  const Source& shortest =
-      *std::ranges::min_element(pool.sources, {}, [](const Source& s) { return s.progress().draws; });
+  const Source shortest = std::ranges::min(pool.sources, {}, &Source::draws);
   PointSummary summary;
   summary.parameters = shortest.run->info.parameters[shortest.point];
   summary.choices = shortest.run->info.choices[shortest.point];
-  summary.draws = shortest.progress().draws;
+  summary.draws = shortest.draws();
   if (shortest.progress().warmup != Progress::kUndecided) summary.warmup = shortest.progress().warmup;
   for (const Source& source : pool.sources) {
     summary.chains += source.run->info.chains;
     summary.total_draws += source.total_draws();
+    for (const auto& [code, message] : source.run->notes) summary.warnings.push_back({code, "", message});
   }
   pool.warn_of_duplicates(summary.warnings);
+  summary.pool = std::move(pool);
   return summary;
 }
 
-void check_target(const Source& source, PointSummary& summary) {
+void check_target(PointSummary& summary) {
+  const Source& source = summary.pool.sources.front();
   const Json target = source.run->info.limits.value("target-error", Json());
-  if (target.is_null() || source.progress().finished == 0) return;
+  if (target.is_null() || source.progress().finished == 0 || summary.pool.sources.size() > 1 || source.discarded > 0)
+    return;
   const Estimate* estimate = summary.find(target.at("name").get<std::string>());
   const double wanted = target.at("error");
   if (estimate == nullptr || meets_target(*estimate, wanted)) return;
@@ -43,26 +51,112 @@ void check_target(const Source& source, PointSummary& summary) {
                    summary.draws, wanted)});
 }
 
-PointSummary summarize_pool(const Pool& pool) {
-  PointSummary summary = describe(pool);
-  const RunInfo& info = pool.sources.front().run->info;
-  const double memory = usable_memory();
-  if (const double needed = kAnalysisBytesPerDraw * double(summary.total_draws); needed > memory) {
-    refuse("analysing {} draws of one point needs {} of memory, but there is {}", summary.total_draws,
-           format_bytes(needed), format_bytes(memory));
+/// As many as were asked for, if the memory holds a variable for each.
+int threads_that_fit(const std::vector<PointSummary>& points, int threads) {
+  const i64 draws = std::ranges::max_element(points, {}, &PointSummary::total_draws)->total_draws;
+  const double needed = kAnalysisBytesPerDraw * double(std::max<i64>(draws, 1));
+  const double memory = needed > 1e7 ? usable_memory() : HUGE_VAL;
+  if (needed > memory)
+    refuse("analysing {} draws of one point needs {} of memory, but there is {}", draws, format_bytes(needed),
+           format_bytes(memory));
+  if (draws > SortedDraws::kMostDraws) refuse("a point has {} draws; the limit is {}", draws, SortedDraws::kMostDraws);
+  return int(std::clamp(memory / needed / 2, 1.0, double(threads)));
+}
+
+/// By point and variable. Variables are read one at a time and in order, which is how files are fastest.
+std::vector<Diagnostics> diagnose_all(const std::vector<PointSummary>& points, const std::vector<size_t>& variables,
+                                      i64 superchains, Workers workers) {
+  const Group alone;
+  const Group& ranks = workers.ranks != nullptr ? *workers.ranks : alone;
+  std::vector<Diagnostics> all(points.size() * variables.size());
+  const Range mine = Range{0, std::ssize(all)}.part(ranks.rank(), ranks.size());
+  std::mutex reading;
+  i64 next = mine.first;
+  const auto work = [&](const Team& /*team*/) {
+    for (;;) {
+      std::unique_lock lock(reading);
+      const i64 task = next++;
+      if (task >= mine.last) return;
+      const auto groups = points[task / variables.size()].pool.read(variables[task % variables.size()]);
+      lock.unlock();
+      all[task] = diagnose(groups, superchains);
+    }
+  };
+  const auto share = [&] {
+    const auto threads = int(std::clamp<i64>(mine.size(), 1, threads_that_fit(points, workers.threads)));
+    run_jobs(std::vector<Job>(threads, {.work = work}), threads);
+  };
+  if (ranks.size() == 1) {
+    share();
+    return all;
   }
+  ranks.together(share);
+  for (int rank = 1; rank < ranks.size(); ++rank) {
+    const Range theirs = Range{0, std::ssize(all)}.part(rank, ranks.size());
+    const auto bytes = std::as_writable_bytes(std::span(all).subspan(theirs.first, theirs.size()));
+    if (ranks.rank() == rank) ranks.send(0, bytes);
+    if (ranks.is_root()) ranks.receive(rank, bytes);
+  }
+  return all;
+}
+
+/// Fills in the points. False on the ranks that only help.
+bool estimate(std::vector<PointSummary>& points, const Questions& questions, Workers workers) {
+  const RunInfo& info = points.front().pool.info();
   const ModelAnalysis model = ModelAnalysis::of(info.model);
-  Jackknife jackknife;
-  for (size_t variable = 0; variable < info.variables.size(); ++variable) {
-    const auto groups = pool.read(variable);
-    const Diagnostics figures = diagnose(groups);
-    summary.estimates.push_back({info.variables[variable], figures.mean, figures.mcse_mean, true, figures});
-    judge_variable(summary.estimates.back(), summary, model.has_bounded_variables);
-    if (model.add_to_point) jackknife.add_variable(groups, figures.mean);
+  const auto selected = selected_variables(info, questions);
+  const auto used = used_variables(info, questions);
+  std::vector<size_t> variables;
+  for (size_t i = 0; i < selected.size(); ++i) {
+    if (selected[i] || used[i] || model.add_to_point) variables.push_back(i);
   }
-  if (model.tallies_are_sums) summary.averages = averages_of(pool);
-  if (model.add_to_point) model.add_to_point(pool, jackknife, summary);
-  return summary;
+  const auto all = diagnose_all(points, variables, questions.superchains, workers);
+  if (workers.ranks != nullptr && !workers.ranks->is_root()) return false;
+  auto figures = all.begin();
+  for (PointSummary& point : points) {
+    for (const size_t variable : variables) {
+      point.estimates.push_back({info.variables[variable], figures->mean, figures->mcse_mean, true, *figures});
+      judge_variable(point.estimates.back(), point, {model.has_bounded_variables, questions.superchains > 0});
+      ++figures;
+    }
+    if (model.tallies_are_sums && questions.discard == 0) point.averages = averages_of(point.pool);
+    if (model.add_to_point) model.add_to_point(point);
+    add_answers(questions, point);
+  }
+  return true;
+}
+
+std::vector<PointSummary> pool_points(std::span<const RunData* const> runs, const Questions& questions,
+                                      Summary& summary) {
+  const RunInfo& first = runs.front()->info;
+  const bool tallies_must_match = ModelAnalysis::of(first.model).tallies_are_sums;
+  std::vector<Pool> pools;
+  std::map<std::string, size_t> pool_by_parameters;
+  for (const RunData* run : runs) {
+    const RunInfo& info = run->info;
+    if (info.model != first.model || info.variables != first.variables ||
+        (tallies_must_match && info.tallies != first.tallies)) {
+      refuse("'{}' and '{}' cannot be pooled: they hold different models or variables", runs.front()->name, run->name);
+    }
+    if (info.model != kForeignModel && std::ranges::count(summary.seeds, info.seed) == 0)
+      summary.seeds.push_back(info.seed);
+    for (size_t point = 0; point < info.points(); ++point) {
+      const auto [entry, is_new] = pool_by_parameters.try_emplace(dumped(info.parameters[point]), pools.size());
+      if (is_new) pools.emplace_back();
+      pools[entry->second].add({run, point, info.parameters[point].contains("path") ? 0 : questions.discard});
+      summary.finished = summary.finished && run->progress[point].finished != 0;
+    }
+  }
+  std::vector<PointSummary> points;
+  for (Pool& pool : pools) {
+    const PointSummary& point = points.emplace_back(describe(std::move(pool)));
+    if (questions.discard > 0 && point.total_draws == 0) refuse("--discard {} leaves no draws", questions.discard);
+    if (questions.superchains > 0 &&
+        (point.chains % questions.superchains != 0 || point.chains == questions.superchains)) {
+      refuse("--superchains: {} chains cannot form {} equal groups of several", point.chains, questions.superchains);
+    }
+  }
+  return points;
 }
 
 }  // namespace
@@ -72,38 +166,34 @@ const Estimate* PointSummary::find(std::string_view name) const {
   return found == estimates.end() ? nullptr : &*found;
 }
 
-Summary summarize(std::span<const RunData* const> runs, const Questions& questions) {
+Summary summarize(std::span<const RunData* const> runs, const Questions& questions, Workers workers) {
   Summary summary;
-  summary.settings = runs.front()->info.settings;
-  summary.model = runs.front()->info.model;
-  std::vector<Pool> pools;
-  std::map<std::string, size_t> pool_by_parameters;
-  for (const RunData* run : runs) {
-    const RunInfo& info = run->info;
-    if (info.model != summary.model || info.variables != runs.front()->info.variables ||
-        (info.tallies != runs.front()->info.tallies && ModelAnalysis::of(info.model).tallies_are_sums)) {
-      refuse("the files cannot be pooled: they hold different models or variables");
-    }
-    if (info.model != kForeignModel && std::ranges::count(summary.seeds, info.seed) == 0)
-      summary.seeds.push_back(info.seed);
-    for (size_t point = 0; point < info.points(); ++point) {
-      const auto [entry, is_new] = pool_by_parameters.try_emplace(dumped(info.parameters[point]), pools.size());
-      if (is_new) pools.emplace_back();
-      pools[entry->second].add({run, point});
-      summary.finished = summary.finished && run->progress[point].finished != 0;
-    }
-  }
-  for (const Pool& pool : pools) summary.points.push_back(summarize_pool(pool));
-  const ModelAnalysis model = ModelAnalysis::of(summary.model);
+  const RunInfo& info = runs.front()->info;
+  summary.model = info.model;
+  summary.settings = info.settings;
   if (summary.model != "ising" && !questions.reweight.empty()) refuse("--reweight is for Ising runs");
-  if (model.add_to_summary) model.add_to_summary(pools, questions, summary);
-  // Points that only serve others come last, and have been taken out.
-  for (size_t point = 0; point < summary.points.size() && runs.size() == 1; ++point)
-    check_target(pools[point].sources.front(), summary.points[point]);
+  summary.points = pool_points(runs, questions, summary);
+  if (!estimate(summary.points, questions, workers)) return {};
+  if (const auto add = ModelAnalysis::of(summary.model).add_to_summary) add(questions, summary);
+  std::ranges::for_each(summary.points, check_target);
+  if (questions.select.empty()) return summary;
+
+  const auto selected = selected_variables(info, questions);
+  std::map<std::string_view, bool> is_shown;
+  for (size_t i = 0; i < selected.size(); ++i) is_shown[info.variables[i]] = selected[i];
+  const auto is_hidden = [&](const std::string& name) { return is_shown.contains(name) && !is_shown[name]; };
+  for (PointSummary& point : summary.points) {
+    std::erase_if(point.estimates, [&](const Estimate& estimate) { return is_hidden(estimate.name); });
+    std::erase_if(point.warnings, [&](const Warning& warning) { return is_hidden(warning.variable); });
+  }
   return summary;
 }
 
-PointSummary summarize_point(const RunData& run, size_t point) { return summarize_pool({{{&run, point}}}); }
+PointSummary summarize_point(const RunData& run, size_t point) {
+  std::vector points = {describe({{{&run, point}}})};
+  estimate(points, {}, {});
+  return std::move(points.front());
+}
 
 std::vector<std::string> estimate_names(const RunInfo& run) {
   auto names = run.variables;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,8 +7,10 @@
 
 #include "analysis/averages.h"
 #include "analysis/diagnostics.h"
+#include "analysis/p_value.h"
+#include "analysis/pool.h"
+#include "analysis/questions.h"
 #include "analysis/warning.h"
-#include "lib/io/run_data.h"
 
 namespace ergodic {
 
@@ -28,6 +29,7 @@ struct PointSummary {
   /// Null if there is none of that name.
   const Estimate* find(std::string_view name) const;
 
+  Pool pool;
   Json parameters;
   Json choices;
   i64 chains = 0;
@@ -36,13 +38,9 @@ struct PointSummary {
   std::optional<i64> warmup;
   std::vector<Estimate> estimates;  ///< the variables first, in their order
   std::vector<Average> averages;
+  std::vector<std::pair<std::string, PValue>> p_values;
   std::vector<Warning> warnings;
   Json figures = Json::object();  ///< the model's own
-};
-
-/// What a user may ask beyond the usual summary.
-struct Questions {
-  std::vector<double> reweight;
 };
 
 struct Summary {
@@ -55,8 +53,16 @@ struct Summary {
   std::string findings_text;
 };
 
+class Group;
+
+/// Who shares the variables. With `ranks`, all of them call `summarize`, and only the first gets the points.
+struct Workers {
+  int threads = 1;
+  const Group* ranks = nullptr;
+};
+
 /// Pools the points of equal parameters over runs of one model.
-Summary summarize(std::span<const RunData* const> runs, const Questions& questions = {});
+Summary summarize(std::span<const RunData* const> runs, const Questions& questions = {}, Workers workers = {});
 
 PointSummary summarize_point(const RunData& run, size_t point);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/moments.h"
+#include "lib/core/integers.h"
 #include "lib/core/math.h"
 
 namespace ergodic {
@@ -67,9 +68,15 @@ double fit_shape(std::vector<double>& excesses) {
 
 }  // namespace
 
-double pareto_shape(std::span<const double> ascending, double effective_size) {
-  const auto count = double(ascending.size());
-  const auto tail = size_t(std::min(count / 5, 3 * count / std::sqrt(std::fmin(effective_size, count))));
+Tails::Tails(std::span<const double> ascending) : count_(double(ascending.size())) {
+  const auto longest = size_t(std::min(count_ / 5, 100 * std::sqrt(count_))) + 1;
+  ends_.assign(ascending.begin(), ascending.begin() + i64(longest));
+  ends_.insert(ends_.end(), ascending.end() - i64(longest), ascending.end());
+}
+
+double Tails::pareto_shape(double effective_size) const {
+  const auto& ascending = ends_;
+  const size_t tail = std::min(ends_.size() / 2 - 1, size_t(3 * count_ / std::sqrt(std::fmin(effective_size, count_))));
   if (tail < kLeastTail) return kUndefined;
   std::vector<double> upper(tail);
   std::vector<double> lower(tail);

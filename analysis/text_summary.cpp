@@ -23,14 +23,17 @@ std::string table_of(const PointSummary& point) {
                         : "+- " + rounded(estimate.has_error ? estimate.error : kUndefined, estimate.error),
                     estimate.exact ? rounded(*estimate.exact, estimate.error) : "",
                     is_judged ? fmt::format("{:.0f}", figures->ess_mean) : "",
-                    is_judged ? fmt::format("{:.3f}", figures->rhat) : "", estimate.reliable ? "" : "UNRELIABLE"});
+                    is_judged ? rounded(std::isnan(figures->rhat) ? figures->rhat_nested : figures->rhat, 0.01) : "",
+                    estimate.reliable ? "" : "UNRELIABLE"});
   }
   for (const auto& [name, means, errors] : point.averages) {
     if (means.size() == 1)
       rows.push_back({name, rounded(means[0], errors[0]), errors[0] > 0 ? "+- " + rounded(errors[0], errors[0]) : ""});
     if (means.size() > 1) rows.push_back({name, fmt::format("{} means", means.size()), "   in --json"});
   }
-  return to_columns(rows, "<><>");
+  TextRows events;
+  for (const auto& [event, p] : point.p_values) events.push_back({fmt::format("P({})", event), to_text(p)});
+  return to_columns(rows, "<><>") + (events.empty() ? "" : '\n' + to_columns(events, "<"));
 }
 
 std::string warnings_of(const PointSummary& point) {
@@ -47,18 +50,6 @@ std::string warnings_of(const PointSummary& point) {
     text += fmt::format("  ! {}: in doubt along with {}\n", fmt::join(names, ", "), basis);
   }
   return text;
-}
-
-std::string heading_of(const PointSummary& point) {
-  std::string text = point.parameters.empty() ? "" : describe_parameters(point.parameters) + '\n';
-  const bool is_ragged = point.chains * point.draws != point.total_draws;
-  text += fmt::format("{} chain{} of {}{} draws", point.chains, point.chains == 1 ? "" : "s",
-                      is_ragged ? "at least " : "", point.draws);
-  if (point.warmup) text += fmt::format(" after {} warm-up steps", *point.warmup);
-  Json choices = point.choices;
-  choices.erase("packing");
-  choices.erase("drift");
-  return text + (choices.empty() ? "" : ", " + describe_parameters(choices)) + '\n';
 }
 
 }  // namespace
@@ -80,10 +71,28 @@ std::string describe_parameters(const Json& parameters) {
     const std::string text = value.is_number_float() ? fmt::format("{}", value.get<double>()) : dumped(value);
     constexpr size_t kLongest = 80;
     std::string shown = value.is_string() ? value.get<std::string>() : text;
-    if (shown.size() > kLongest) shown = shown.substr(0, kLongest - 3) + "...";
+    if (shown.size() > kLongest) shown.replace(kLongest - 3, shown.size(), 3, '.');
     items.push_back(fmt::format("{} {}", name, shown));
   }
   return fmt::format("{}", fmt::join(items, ", "));
+}
+
+std::string to_text(const PValue& p) {
+  const char* mark = p.reliable ? "" : "  UNRELIABLE";
+  if (p.is_bound) return fmt::format("<= {:.3g}{}", p.value, mark);
+  if (p.error == 0) return fmt::format("{:.6g}", p.value);
+  return with_error(p.value, p.error) + mark;
+}
+
+std::string describe_sampling(const PointSummary& point) {
+  const bool is_ragged = point.chains * point.draws != point.total_draws;
+  std::string text = fmt::format("{} chain{} of {}{} draws", point.chains, point.chains == 1 ? "" : "s",
+                                 is_ragged ? "at least " : "", point.draws);
+  if (point.warmup) text += fmt::format(" after {} warm-up steps", *point.warmup);
+  Json choices = point.choices;
+  choices.erase("packing");
+  choices.erase("drift");
+  return text + (choices.empty() ? "" : ", " + describe_parameters(choices));
 }
 
 std::string heading_text(std::string model, const std::vector<u64>& seeds, bool finished) {
@@ -95,7 +104,8 @@ std::string heading_text(std::string model, const std::vector<u64>& seeds, bool 
 std::string to_text(const Summary& summary) {
   std::string text = heading_text(summary.model, summary.seeds, summary.finished);
   for (const PointSummary& point : summary.points) {
-    text += '\n' + heading_of(point) + '\n' + table_of(point) + warnings_of(point);
+    if (!point.parameters.empty()) text += '\n' + describe_parameters(point.parameters);
+    text += '\n' + describe_sampling(point) + "\n\n" + table_of(point) + warnings_of(point);
   }
   return text + summary.findings_text;
 }

@@ -7,6 +7,10 @@
 namespace ergodic {
 
 std::string to_text(const Summary& summary);
+std::string to_text(const PValue& p);
+
+/// Its chains, draws and choices.
+std::string describe_sampling(const PointSummary& point);
 
 /// The line that every result begins with.
 std::string heading_text(std::string model, const std::vector<u64>& seeds, bool finished);

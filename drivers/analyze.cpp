@@ -1,18 +1,62 @@
-#include <memory>
-#include <vector>
+#include <fstream>
 
+#include "analysis/csv_summary.h"
+#include "analysis/json_summary.h"
+#include "analysis/report/report.h"
+#include "analysis/table/output.h"
+#include "analysis/text_summary.h"
 #include "drivers/commands.h"
 #include "lib/core/text.h"
-#include "lib/io/csv_draws.h"
-#include "lib/io/posix_file.h"
-#include "lib/io/run_reader.h"
+#include "lib/io/foreign_draws.h"
+#include "lib/parallel/resources.h"
+#include "lib/table/table_model.h"
 
 namespace ergodic {
 namespace {
 
-std::unique_ptr<RunData> open_draws(const std::filesystem::path& path) {
-  if (hdf5::is_hdf5(path) || path.extension() == ".h5") return std::make_unique<RunReader>(path);
-  return std::make_unique<CsvDraws>(path);
+/// A slip in the order of the arguments must not cost a file of draws.
+auto replacing_only(std::string_view beginning) {
+  return [=](std::string_view text) {
+    std::string start(beginning.size(), ' ');
+    std::ifstream old{std::string(text)};
+    if (std::filesystem::is_regular_file(text) && old.read(start.data(), std::ssize(start)).gcount() > 0 &&
+        start != beginning) {
+      refuse("'{}' exists, and this option did not write it; remove it, or name another file", text);
+    }
+    return text == "-" ? "-" : parse_output_path(text);
+  };
+}
+
+struct Output {
+  template <class Result>
+  void write(const Result& result) const {
+    if (report) write_text(*report == "-" ? "/dev/stdout" : *report, report::to_html(result));
+    if (csv) *csv == "-" ? print(to_csv(result)) : write_text(*csv, to_csv(result));
+    if (csv != "-" && report != "-") print(result, as_json);
+  }
+
+  bool as_json = false;
+  std::optional<std::string> report;
+  std::optional<std::string> csv;
+};
+
+void declare(Options& options, Questions& questions, Output& output) {
+  options.list({"select", "NAMES", "only these variables: names, arrays or patterns with *"}, questions.select);
+  options.option({"discard", "N", "drop the first N draws of every chain, as warm-up"}, questions.discard,
+                 count_between(0, Plan::kMostSteps));
+  options.list({"derive", "'NAME = EXPR'", "a function of the variables' means, with a jackknife error"},
+               questions.derive);
+  options.list({"p-value", "'NAME >= X'", "a Monte Carlo p-value against an observed value; or with <="},
+               questions.p_values);
+  options.option({"superchains", "K", "judge many short chains, in K consecutive groups that share a start"},
+                 questions.superchains, count_between(2, 1'000'000));
+  options.option({"reweight", "B", "reweight an Ising scan to these betas: 0.43,0.44 or 0.43:0.45:21"},
+                 questions.reweight, parse_scan);
+  options.option({"report", "OUT.html", "also write a page with a verdict and plots"}, output.report,
+                 replacing_only("<!DOCTYPE html>"));
+  options.option({"csv", "OUT.csv", "write the summary table; without a file, to standard output"}, output.csv,
+                 replacing_only(kFirstCsvColumn));
+  options.implies("-");
 }
 
 }  // namespace
@@ -20,26 +64,42 @@ std::unique_ptr<RunData> open_draws(const std::filesystem::path& path) {
 ExitStatus analyze_command(World& world, Arguments arguments) {
   Options options(
       "Usage: ergodic analyze FILE... [OPTIONS]\n\n"
-      "Pools the committed draws of run files, or of CSV files with the columns chain and draw, into "
-      "estimates\n"
-      "with standard errors and diagnostics.\n\n"
-      "  ergodic analyze run-*.h5");
+      "Pools draws into estimates with standard errors and diagnostics. It reads run files, ArviZ's netCDF files,\n"
+      "CmdStan's CSV files, and tables of numbers with or without the columns chain and draw.\n\n"
+      "  ergodic analyze run-*.h5 --report run.html");
   std::vector<std::string> files;
-  bool as_json = false;
-  options.operands(files);
   Questions questions;
-  options.option({"reweight", "B", "reweight an Ising scan to these betas: 0.43,0.44 or 0.43:0.45:21"},
-                 questions.reweight, parse_scan);
-  if (!parse_command(world, options, arguments, as_json)) return kDone;
+  Output output;
+  std::optional<i64> threads;
+  options.operands(files);
+  declare(options, questions, output);
+  options.option({"threads", "N", "per rank; threads and ranks share the variables"}, threads, count_between(1, 4096));
+  if (!parse_command(world, options, arguments, output.as_json)) return kDone;
 
-  world.on_root([&] {
+  Runs owners;
+  world.together([&] {
     if (files.empty()) refuse("name the files to analyse");
-    allow_many_open_files();
-    std::vector<std::unique_ptr<RunData>> owners;
-    std::vector<const RunData*> runs;
-    runs.reserve(files.size());
-    for (const auto& file : files) runs.push_back(owners.emplace_back(open_draws(file)).get());
-    print_result(runs, as_json, questions);
+    if (world.size() > 1 && std::ranges::count(files, "-") > 0)
+      refuse("several ranks cannot share standard input; name a file");
+    owners = open_runs(files);
+  });
+  std::vector<const RunData*> runs;
+  for (const auto& run : owners) {
+    // A live run may have committed while the ranks opened it.
+    world.broadcast(std::as_writable_bytes(std::span(run->progress)));
+    runs.push_back(run.get());
+  }
+  if (runs.front()->info.model == table::kModelName) {
+    world.on_root([&] {
+      if (questions != Questions()) refuse("a table's runs take only --report, --csv and --json");
+      output.write(table::summarize(runs));
+    });
+    return kDone;
+  }
+  const Workers workers{choose_threads(world, threads), &world};
+  world.together([&] {
+    const Summary summary = summarize(runs, questions, workers);
+    if (world.is_root()) output.write(summary);
   });
   return kDone;
 }

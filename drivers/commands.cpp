@@ -78,7 +78,11 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
     // After a signal time may be short, and the file can be analysed later.
     if (outcome.was_signalled && plan.output) return;
     try {
-      print_result(std::array<const RunData*, 1>{outcome.data.get()}, request.as_json, {}, request.use_summary);
+      const std::array<const RunData*, 1> runs = {outcome.data.get()};
+      if (model.name() == table::kModelName) return print(table::summarize(runs), request.as_json);
+      const Summary summary = summarize(runs, {}, {outcome.threads});
+      print(summary, request.as_json);
+      if (request.use_summary) request.use_summary(summary);
     } catch (const UsageError& error) {
       remark("the run is stored, but has no summary: {}", error.what());
     }
@@ -93,14 +97,5 @@ void print(const std::string& text) {
 }
 
 void print(const Json& json) { print(dumped(json, 1) + '\n'); }
-
-void print_result(std::span<const RunData* const> runs, bool as_json, const Questions& questions,
-                  const std::function<void(const Summary&)>& use_summary) {
-  const auto show = [&](const auto& result) { as_json ? print(to_json(result)) : print(to_text(result)); };
-  if (runs.front()->info.model == table::kModelName) return show(table::summarize(runs));
-  const Summary summary = summarize(runs, questions);
-  show(summary);
-  if (use_summary) use_summary(summary);
-}
 
 }  // namespace ergodic

@@ -44,11 +44,12 @@ ExitStatus run_model(World& world, const Model& model, const Request& request);
 /// The same for a model that has declared its own options, and needs nothing between them and the run.
 ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model);
 
-/// Prints the result of runs of any one model.
-void print_result(std::span<const RunData* const> runs, bool as_json, const Questions& questions = {},
-                  const std::function<void(const Summary&)>& use_summary = {});
-
 /// Writes to standard output, and throws if that fails.
 void print(const std::string& text);
 void print(const Json& json);
+
+template <class Result>
+void print(const Result& result, bool as_json) {
+  as_json ? print(to_json(result)) : print(to_text(result));
+}
 }  // namespace ergodic

@@ -12,22 +12,21 @@ namespace {
 
 double tally_of(const Pool& pool, Ladder::Tallied what) {
   double sum = 0;
-  for (const auto& [run, point] : pool.sources) {
+  for (const auto& [run, point, discarded] : pool.sources) {
     for (i64 chain = 0; chain < run->info.chains && !run->tallies.empty(); ++chain)
       sum += run->tallies_of(point, chain)[what];
   }
   return sum;
 }
 
-void add_tempering(const std::vector<Pool>& pools, Summary& summary) {
+void add_tempering(Summary& summary) {
   TextRows rows = {{"size", "beta", "swap rate with the next", "round trips"}};
   bool is_in_ladder = false;
-  for (size_t i = 0; i < pools.size(); ++i) {
-    PointSummary& point = summary.points[i];
-    const double tried = tally_of(pools[i], Ladder::kSwapsTried);
+  for (PointSummary& point : summary.points) {
+    const double tried = tally_of(point.pool, Ladder::kSwapsTried);
     if (const bool is_first = !std::exchange(is_in_ladder, tried > 0); tried > 0) {
-      const double rate = tally_of(pools[i], Ladder::kSwapsAccepted) / tried;
-      const auto trips = i64(tally_of(pools[i], Ladder::kRoundTrips));
+      const double rate = tally_of(point.pool, Ladder::kSwapsAccepted) / tried;
+      const auto trips = i64(tally_of(point.pool, Ladder::kRoundTrips));
       point.figures["swap_rate"] = rate;
       if (is_first) point.figures["round_trips"] = trips;
       rows.push_back({point.parameters.at("size"), point.parameters.at("beta").dump(), fmt::format("{:.3f}", rate),
@@ -50,17 +49,17 @@ std::vector<std::string> derived_names(const RunInfo& run) {
 }  // namespace
 
 ModelAnalysis model_analysis() {
-  const auto add_to_point = [](const Pool& pool, const Jackknife& jackknife, PointSummary& point) {
+  const auto add_to_point = [](PointSummary& point) {
     if (point.parameters.contains("path")) return;
-    add_quantities(jackknife, pool, point);
-    if (const double clusters = tally_of(pool, Ladder::kClusters); clusters > 0) {
+    add_quantities(point);
+    if (const double clusters = tally_of(point.pool, Ladder::kClusters); clusters > 0) {
       point.figures["clusters"] = clusters;
-      point.figures["mean_cluster_size"] = tally_of(pool, Ladder::kClusterSites) / clusters;
+      point.figures["mean_cluster_size"] = tally_of(point.pool, Ladder::kClusterSites) / clusters;
     }
   };
-  const auto add_to_summary = [](const std::vector<Pool>& pools, const Questions& questions, Summary& summary) {
-    add_tempering(pools, summary);
-    add_scans(pools, questions, summary);
+  const auto add_to_summary = [](const Questions& questions, Summary& summary) {
+    add_tempering(summary);
+    add_scans(questions, summary);
     add_log_partition(summary);
     std::erase_if(summary.points, [](const PointSummary& point) { return point.parameters.contains("path"); });
   };

@@ -5,6 +5,7 @@
 
 #include "analysis/ising/blind_spots.h"
 #include "analysis/ising/exact.h"
+#include "analysis/jackknife.h"
 #include "analysis/reliability.h"
 #include "lib/core/math.h"
 #include "lib/ising/ising_point.h"
@@ -34,9 +35,14 @@ Estimate correlation_length(const System& system, const Jackknife& jackknife, Po
 
 }  // namespace
 
-void add_quantities(const Jackknife& jackknife, const Pool& pool, PointSummary& point) {
+void add_quantities(PointSummary& point) {
   const System system = system_of(point.parameters);
   const size_t variables = point.estimates.size();
+  Jackknife jackknife;
+  for (size_t i = 0; i < variables; ++i) {
+    const bool is_needed = i != kMagnetization || variables > kStructureFactor;
+    jackknife.add_variable(is_needed ? point.pool.read(i) : std::vector<Draws>(), point.estimates[i].value);
+  }
   const double scale = system.beta * double(system.lattice.sites());
   using Means = std::span<const Moments>;
   const std::array<Jackknife::Function, kDerivedNames.size()> functions = {
@@ -66,7 +72,7 @@ void add_quantities(const Jackknife& jackknife, const Pool& pool, PointSummary& 
 
   if (variables > kStructureFactor) point.estimates.push_back(correlation_length(system, jackknife, point));
 
-  const auto read_order = [&] { return pool.read(kAbsMagnetization); };
+  const auto read_order = [&] { return point.pool.read(kAbsMagnetization); };
   check_blind_spots(system, read_order, point);
 
   if (const auto exact = exact_on_torus(system)) {

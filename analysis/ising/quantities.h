@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "analysis/jackknife.h"
-#include "analysis/pool.h"
 #include "analysis/summary.h"
 
 namespace ergodic::ising {
@@ -12,6 +10,6 @@ inline constexpr std::array kDerivedNames = {"specific_heat", "susceptibility", 
 
 /// Adds the derived quantities, the exact values where they are known, and the doubts that only the model can
 /// raise.
-void add_quantities(const Jackknife& jackknife, const Pool& pool, PointSummary& point);
+void add_quantities(PointSummary& point);
 
 }  // namespace ergodic::ising

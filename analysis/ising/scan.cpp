@@ -39,8 +39,8 @@ std::vector<double> all_draws(const Pool& pool, size_t variable) {
 
 class Scans {
  public:
-  Scans(const std::vector<Pool>& pools, Summary& summary) : pools_(pools), summary_(summary) {
-    for (size_t index = 0; index < pools.size(); ++index) {
+  explicit Scans(Summary& summary) : summary_(summary) {
+    for (size_t index = 0; index < summary.points.size(); ++index) {
       const PointSummary& point = summary.points[index];
       if (point.parameters.contains("path") || !(point.estimates[0].error > 0 && point.estimates[2].error > 0))
         continue;
@@ -113,8 +113,12 @@ class Scans {
     std::vector<std::string> gaps;
     for (const size_t index : scan.points) {
       const auto& estimates = summary_.points[index].estimates;
-      ScanPoint point{beta_of(index),        estimates[0].value,          estimates[0].diagnostics.value().sd,
-                      effective_size(index), all_draws(pools_[index], 0), all_draws(pools_[index], 2)};
+      ScanPoint point{beta_of(index),
+                      estimates[0].value,
+                      estimates[0].diagnostics.value().sd,
+                      effective_size(index),
+                      all_draws(summary_.points[index].pool, 0),
+                      all_draws(summary_.points[index].pool, 2)};
       scan.reliable = scan.reliable && estimates[0].reliable && estimates[2].reliable;
       if (!stretch.empty() && !overlap(stretch.back(), point)) {
         gaps.push_back(fmt::format("{} to {}", stretch.back().beta, point.beta));
@@ -195,7 +199,6 @@ class Scans {
     summary_.findings_text += "\nBinder crossings\n\n" + to_columns(rows, "<");
   }
 
-  const std::vector<Pool>& pools_;
   Summary& summary_;
   std::map<std::tuple<i64, std::string, bool, double>, Scan> scans_;
   std::string text_;
@@ -203,8 +206,8 @@ class Scans {
 
 }  // namespace
 
-void add_scans(const std::vector<Pool>& pools, const Questions& questions, Summary& summary) {
-  Scans scans(pools, summary);
+void add_scans(const Questions& questions, Summary& summary) {
+  Scans scans(summary);
   scans.add_curves(questions.reweight);
   scans.add_crossings();
 }

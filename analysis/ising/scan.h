@@ -6,6 +6,6 @@
 namespace ergodic::ising {
 
 /// Adds the findings `reweighted`, `crossings` and `critical`, as far as the points allow.
-void add_scans(const std::vector<Pool>& pools, const Questions& questions, Summary& summary);
+void add_scans(const Questions& questions, Summary& summary);
 
 }  // namespace ergodic::ising

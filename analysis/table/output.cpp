@@ -43,24 +43,9 @@ Json to_json(const TestSummary& test) {
   return json;
 }
 
-std::string p_text(const PValue& p) {
-  const char* mark = p.reliable ? "" : "  UNRELIABLE";
-  if (p.is_bound) return fmt::format("<= {:.3g}{}", p.value, mark);
-  if (p.error == 0) return fmt::format("{:.6g}", p.value);
-  return with_error(p.value, p.error) + mark;
-}
-
 std::string statistic_name(const TestSummary& test) {
   return std::map<std::string, std::string>{{"pearson", "Pearson X2"}, {"g2", "G2"}, {"fisher", "-log probability"}}.at(
       test.statistic);
-}
-
-std::string describe_method(const TestSummary& test) {
-  if (test.method == "exact") return "exact, by enumeration";
-  const std::string worth = fmt::format(" from the pivot chain, worth {:.0f} independent ones", test.p.effective);
-  return fmt::format("{}: {:.0f} of {:.0f} tables{} were as extreme{}",
-                     test.kind == "valid" ? "exactly valid" : "an estimate", test.p.extreme, test.p.draws,
-                     test.method == "pivot" ? worth + ',' : "", test.p.is_bound ? ", so p is at its floor" : "");
 }
 
 std::string warnings_of(const TestSummary& test, const std::string& prefix) {
@@ -74,7 +59,7 @@ std::string one_test(const TestSummary& test) {
   i64 total = 0;
   for (const i64 count : table.counts) total += std::max<i64>(count, 0);
   TextRows figures = {{statistic_name(test), fmt::format("{:.7g} on {} df", test.observed, test.degrees_of_freedom)},
-                      {"p", p_text(test.p)},
+                      {"p", ergodic::to_text(test.p)},
                       {"", describe_method(test)}};
   if (test.method != "exact") {
     figures.push_back({"95% interval",
@@ -86,6 +71,28 @@ std::string one_test(const TestSummary& test) {
       "{}: {} x {}{}, {} observations\n\n{}", table.name, table.rows.size(), table.columns.size(),
       table.is_stratified() ? fmt::format(" in {} strata", table.strata.size()) : "", total, to_columns(figures, "<"));
 
+  if (!test.cells.empty()) text += '\n' + to_columns(cell_rows(test), "<<<>");
+  return text + (test.warnings.empty() ? "" : '\n' + warnings_of(test, ""));
+}
+
+std::string many_tests(const std::vector<TestSummary>& tests) {
+  std::string warnings;
+  for (const TestSummary& test : tests) warnings += warnings_of(test, test.table.name + ": ");
+  return to_columns(test_rows(tests), "<<>><") + (warnings.empty() ? "" : '\n' + warnings);
+}
+
+}  // namespace
+
+std::string describe_method(const TestSummary& test) {
+  if (test.method == "exact") return "exact, by enumeration";
+  const std::string worth = fmt::format(" from the pivot chain, worth {:.0f} independent ones", test.p.effective);
+  return fmt::format("{}: {:.0f} of {:.0f} tables{} were as extreme{}",
+                     test.kind == "valid" ? "exactly valid" : "an estimate", test.p.extreme, test.p.draws,
+                     test.method == "pivot" ? worth + ',' : "", test.p.is_bound ? ", so p is at its floor" : "");
+}
+
+TextRows cell_rows(const TestSummary& test) {
+  const Table& table = test.table;
   TextRows cells = {{"row", "column", table.is_stratified() ? "stratum" : "", "count", "fitted",
                      test.statistic == "pearson" ? "share of X2" : "share of G2"}};
   for (const auto& [place, count, fitted, share] : test.cells) {
@@ -93,24 +100,19 @@ std::string one_test(const TestSummary& test) {
                      table.is_stratified() ? table.strata[place.stratum] : "", std::to_string(count),
                      fmt::format("{:.2f}", fitted), fmt::format("{:.0f}%", 100 * share)});
   }
-  if (!test.cells.empty()) text += '\n' + to_columns(cells, "<<<>");
-  return text + (test.warnings.empty() ? "" : '\n' + warnings_of(test, ""));
+  return cells;
 }
 
-std::string many_tests(const std::vector<TestSummary>& tests) {
+TextRows test_rows(const std::vector<TestSummary>& tests) {
   TextRows rows = {{"table", "statistic", "observed", "df", "p", "kind", "asymptotic", "Holm", "Benjamini-Hochberg"}};
-  std::string warnings;
   for (const TestSummary& test : tests) {
     rows.push_back({test.table.name, test.statistic, fmt::format("{:.6g}", test.observed),
-                    std::to_string(test.degrees_of_freedom), p_text(test.p), test.kind,
+                    std::to_string(test.degrees_of_freedom), ergodic::to_text(test.p), test.kind,
                     fmt::format("{:.4g}", test.asymptotic_p), fmt::format("{:.4g}", test.holm),
                     fmt::format("{:.4g}", test.benjamini_hochberg)});
-    warnings += warnings_of(test, test.table.name + ": ");
   }
-  return to_columns(rows, "<<>><") + (warnings.empty() ? "" : '\n' + warnings);
+  return rows;
 }
-
-}  // namespace
 
 Json to_json(const Summary& summary) {
   Json json = heading_json(kModelName, summary.seeds, summary.finished);

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "analysis/ess.h"
-#include "analysis/rhat.h"
 #include "lib/core/error.h"
 #include "lib/table/statistic.h"
 #include "lib/table/tallies.h"
@@ -39,13 +38,11 @@ double variance_of_mean(const Source& source, std::span<const double> (StoredTal
     std::ranges::transform((tallies.*sums)().first(means.length), means.chain(chain).begin(),
                            [&](double sum) { return sum / double(size); });
   }
-  const double batches = std::min(effective_sample_size(split_chains(means)), double(means.values.size()));
+  const double batches = std::min(effective_sample_size(Series::halves(means)), double(means.values.size()));
   // Widened as Student's t is, since it rests on few batches.
   return variance_of(means.values) / std::max(batches - 3, 1.0) * double(means.length * size) / double(tables);
 }
 
-/// Extreme tables come in clumps, of which a run may have seen few or none. So the worth of the draws is judged by the
-/// statistic too.
 void judge_chains(const Source& source, Evidence& evidence) {
   const i64 chains = source.run->info.chains;
   double sum = 0;
@@ -63,8 +60,7 @@ void judge_chains(const Source& source, Evidence& evidence) {
       variance > 1e-12 * squares / all ? variance / variance_of_mean(source, &StoredTallies::statistic_by_batch) : all;
   const double share = evidence.extreme / evidence.tables;
   const double of_share = share * (1 - share) / variance_of_mean(source, &StoredTallies::extreme_by_batch);
-  const bool has_many_clumps = of_share * std::min(share, 1 - share) > 100;
-  evidence.effective = std::fmin(evidence.tables, has_many_clumps ? of_share : std::fmin(of_share, of_statistic));
+  evidence.effective = PValue::from_chains(evidence.extreme, evidence.tables, of_share, of_statistic).effective;
   evidence.has_mixed =
       evidence.has_mixed && source.progress().draws >= 32 && of_statistic >= std::max(400.0, 25 * double(chains));
 }

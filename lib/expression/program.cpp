@@ -61,7 +61,9 @@ Program::Value Program::apply(const Operation& operation, std::span<const Value>
     for (size_t row = 0; row < rows_; ++row) numbers[row] = compute(row);
     return column(std::move(numbers));
   }
-  const Instruction instruction{operation, add({Level(level)}), all};
+  Instruction instruction{&operation, add({Level(level)}), all};
+  if (operation.name == "*") instruction.sign = kProduct;
+  if (operation.name == "+" || operation.name == "-") instruction.sign = operation.name == "+" ? 1 : -1;
   if (level == kInputs) {
     (sum_ ? after_rows_ : before_rows_).push_back(instruction);
   } else {
@@ -93,8 +95,8 @@ void Program::run_rows(Registers& registers) const {
   for (size_t first = 0; first < rows_; first += kBlockRows) {
     const size_t rows = std::min(kBlockRows, rows_ - first);
     const auto at = [&](Value value) { return slots_[value].block ? block_of(value) : &slots_[value].column[first]; };
-    for (const auto& [operation, result, arguments] : on_rows_) {
-      operation.on_rows(at(arguments[0]), at(arguments[1]), at(arguments[2]), block_of(result), rows);
+    for (const auto& [operation, result, arguments, sign] : on_rows_) {
+      operation->on_rows(at(arguments[0]), at(arguments[1]), at(arguments[2]), block_of(result), rows);
     }
     double* terms = block_of(sum_->first);
     std::fill(terms + rows, terms + round_up(i64(rows), sums.size()), 0);

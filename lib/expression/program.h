@@ -47,9 +47,15 @@ class Program {
   void run(Registers& registers, Random* random) const {
     double* numbers = registers.numbers.data();
     const auto run_some = [&](std::span<const Instruction> some) {
-      for (const auto& [operation, result, arguments] : some) {
-        numbers[result] =
-            operation.on_numbers(numbers[arguments[0]], numbers[arguments[1]], numbers[arguments[2]], random);
+      for (const auto& [operation, result, arguments, sign] : some) {
+        const double a = numbers[arguments[0]];
+        const double b = numbers[arguments[1]];
+        // Branches are predicted far better than calls through a pointer.
+        if (sign == kProduct) {
+          numbers[result] = a * b;
+        } else {
+          numbers[result] = sign == kOther ? operation->on_numbers(a, b, numbers[arguments[2]], random) : a + sign * b;
+        }
       }
     };
     run_some(before_rows_);
@@ -58,11 +64,10 @@ class Program {
     run_some(after_rows_);
   }
 
-  /// Very roughly, in nanoseconds.
-  double time() const { return 3 * double(before_rows_.size()) + double(rows_ * on_rows_.size()); }
-
  private:
   static constexpr size_t kBlockRows = 128;
+  static constexpr int kOther = 0;
+  static constexpr int kProduct = 2;
 
   /// What a value depends on.
   enum Level { kConstant = 0, kInputs = 1, kData = 2, kBoth = 3 };
@@ -75,9 +80,10 @@ class Program {
   };
 
   struct Instruction {
-    Operation operation;
+    const Operation* operation = nullptr;
     Value result = 0;
     std::array<Value, 3> arguments{};
+    int sign = kOther;  ///< 1 for a sum and -1 for a difference
   };
 
   Value add(Slot slot);

@@ -1,135 +1,154 @@
-#include "lib/io/csv_draws.h"
-
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
-#include <utility>
+#include <numeric>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/io/csv.h"
+#include "lib/io/csv_columns.h"
+#include "lib/io/foreign_draws.h"
 
 namespace ergodic {
 namespace {
 
-struct Table {
-  struct Row {
-    double draw = 0;
-    i64 line = 0;
-    size_t first_value = 0;
-  };
-
-  struct Column {
-    bool has_numbers = false;
-    std::string first_fault;
-  };
-
-  /// Takes the row as the header if it is one; the rows above the header are a title.
-  void try_header(const CsvRow& row) {
-    const auto find = [&](std::string_view name) {
-      return size_t(std::ranges::find(row.cells, name, lower_case) - row.cells.begin());
-    };
-    chain_column = find("chain");
-    draw_column = find("draw");
-    if (std::max(chain_column, draw_column) == row.cells.size()) return;
-    header.assign(row.cells.begin(), row.cells.end());
-    columns.resize(header.size());
-    for (size_t column = 0; column < header.size(); ++column) {
-      // A column without a name holds row labels.
-      if (header[column].empty()) continue;
-      if (std::ranges::count(header, header[column]) > 1)
-        refuse("line {}: two columns are named '{}'", row.line, header[column]);
-      if (column != chain_column && column != draw_column) variable_columns.push_back(column);
-    }
-  }
-
-  /// The cell's number. A cell without one is NaN for now, and a fault if its column holds numbers.
-  double number(const CsvRow& row, size_t column) {
-    const bool exists = column < row.cells.size();
-    if (const auto value = exists ? row.number(column) : std::nullopt) {
-      columns[column].has_numbers = true;
-      return *value;
-    }
-    if (columns[column].first_fault.empty()) {
-      columns[column].first_fault = fmt::format("line {}: '{}' in column '{}' is not a number", row.line,
-                                                exists ? row.cells[column] : "", header[column]);
-    }
-    return std::numeric_limits<double>::quiet_NaN();
-  }
-
-  void add(const CsvRow& row) {
-    if (row.cells.size() > header.size()) {
-      refuse("line {}: {} cells, where the header has {}", row.line, row.cells.size(), header.size());
-    }
-    const double chain = number(row, chain_column);
-    const double draw = number(row, draw_column);
-    if (!std::isfinite(chain + draw)) refuse("line {}: the chain and the draw must be numbers", row.line);
-    chains[chain].push_back({draw, row.line, values.size()});
-    for (const size_t column : variable_columns) values.push_back(number(row, column));
-  }
-
-  /// The places in `variable_columns` of those that hold numbers.
-  std::vector<size_t> numeric_variables(const std::string& file) const {
-    std::vector<size_t> places;
-    for (size_t place = 0; place < variable_columns.size(); ++place) {
-      const Column& column = columns[variable_columns[place]];
-      if (column.first_fault.empty()) {
-        places.push_back(place);
-      } else if (column.has_numbers) {
-        refuse("'{}', {}", file, column.first_fault);
-      } else {
-        remark("'{}': column '{}' holds no numbers, and is left out", file, header[variable_columns[place]]);
-      }
-    }
-    return places;
-  }
-
-  std::vector<std::string> header;
-  std::vector<Column> columns;
-  size_t chain_column = 0;
-  size_t draw_column = 0;
-  std::vector<size_t> variable_columns;
-  std::map<double, std::vector<Row>> chains;
-  std::vector<double> values;
+struct Chain {
+  double number = 0;
+  std::vector<u32> rows;
 };
+
+struct Sheet {
+  CsvColumns table;
+  std::optional<size_t> chain_column{};
+  std::optional<size_t> draw_column{};
+  std::vector<size_t> columns{};  ///< of the variables
+  std::vector<std::string> variables{};
+};
+
+class CsvDraws final : public ForeignDraws {
+ public:
+  CsvDraws(std::shared_ptr<const Sheet> sheet, std::vector<Chain> chains)
+      : sheet_(std::move(sheet)), chains_(std::move(chains)) {
+    describe(sheet_->variables, std::ssize(chains_), std::ssize(chains_[0].rows));
+  }
+
+  Draws read(size_t /*point*/, size_t variable) const override {
+    const auto& numbers = sheet_->table.numbers(sheet_->columns[variable]);
+    Draws draws{info.chains, progress[0].draws};
+    auto next = draws.values.begin();
+    for (const Chain& chain : chains_)
+      next = std::ranges::transform(chain.rows, next, [&](u32 row) { return numbers[row]; }).out;
+    return draws;
+  }
+
+  std::string chain_name(i64 chain) const override { return fmt::format("{}", chains_[chain].number); }
+
+  std::string draw_name(i64 chain, i64 draw) const override {
+    const u32 row = chains_[chain].rows[draw];
+    return fmt::format("{} (line {})",
+                       sheet_->draw_column ? sheet_->table.numbers(*sheet_->draw_column)[row] : double(draw + 1),
+                       sheet_->table.lines[row]);
+  }
+
+ private:
+  std::shared_ptr<const Sheet> sheet_;
+  std::vector<Chain> chains_;
+};
+
+std::optional<size_t> find_any(const CsvColumns& table, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const auto found = table.find(name)) return found;
+  }
+  return std::nullopt;
+}
+
+/// CmdStan writes theta[1,2] as theta.1.2.
+std::string stan_name(std::string name) {
+  const size_t dot = name.find('.');
+  if (dot == std::string::npos || name.find_first_not_of("0123456789.", dot) != std::string::npos) return name;
+  return name.substr(0, dot) + '[' + boost::replace_all_copy(name.substr(dot + 1), ".", ",") + ']';
+}
+
+void choose_variables(Sheet& sheet, const std::string& file) {
+  const CsvColumns& table = sheet.table;
+  const bool is_stan = table.find("lp__").has_value();
+  for (size_t column = 0; column < table.names.size(); ++column) {
+    const std::string& name = table.names[column];
+    // A column without a name holds row labels.
+    if (name.empty() || name == ".draw" || column == sheet.chain_column || column == sheet.draw_column) continue;
+    if (is_stan && name.ends_with("__") && name != "lp__") continue;
+    if (!table.has_numbers(column)) {
+      remark("'{}': column '{}' holds no numbers, and is left out", file, name);
+      continue;
+    }
+    table.numbers(column);
+    sheet.columns.push_back(column);
+    sheet.variables.push_back(is_stan ? stan_name(name) : name);
+  }
+  if (sheet.columns.empty()) refuse("'{}' holds no draws", file);
+}
+
+/// CmdStan's warm-up draws, if it saved them, stand above a comment.
+i64 last_warmup_line(std::string_view text) {
+  const size_t comment = text.find("\n# Adaptation terminated");
+  return comment == std::string_view::npos ? 0 : std::ranges::count(text.substr(0, comment + 1), '\n');
+}
+
+/// Returns the first gap, if any.
+std::string put_in_order(const Sheet& sheet, Chain& chain, const std::string& file) {
+  if (!sheet.draw_column) return "";
+  const auto& numbers = sheet.table.numbers(*sheet.draw_column);
+  const auto number_of = [&](u32 row) { return numbers[row]; };
+  if (!std::ranges::is_sorted(chain.rows, {}, number_of)) std::ranges::stable_sort(chain.rows, {}, number_of);
+  if (const auto twin = std::ranges::adjacent_find(chain.rows, {}, number_of); twin != chain.rows.end()) {
+    refuse("'{}': lines {} and {} are both draw {} of chain {}", file, sheet.table.lines[twin[0]],
+           sheet.table.lines[twin[1]], numbers[*twin], chain.number);
+  }
+  std::vector<double> in_order(chain.rows.size());
+  std::ranges::transform(chain.rows, in_order.begin(), number_of);
+  return describe_gaps(in_order);
+}
 
 }  // namespace
 
-CsvDraws::CsvDraws(const std::filesystem::path& path) {
-  Table table;
-  read_csv(read_text(path), [&](const CsvRow& row) { table.header.empty() ? table.try_header(row) : table.add(row); });
-  const std::string name = path.string();
-  if (table.header.empty()) refuse("'{}' is not a run file, nor a table with the columns 'chain' and 'draw'", name);
-  const auto variables = table.numeric_variables(name);
-  if (table.values.empty() || variables.empty()) refuse("'{}' holds no draws", name);
+Runs read_csv_draws(const std::filesystem::path& path) {
+  TextFile file = read_text(path);
+  const i64 warmup_line = last_warmup_line(file.text);
+  const auto sheet = std::make_shared<Sheet>(Sheet{CsvColumns(file)});
+  file.text = std::string();
+  const CsvColumns& table = sheet->table;
+  sheet->chain_column = find_any(table, {"chain", ".chain"});
+  sheet->draw_column = find_any(table, {"draw", ".iteration", "iteration"});
+  if (sheet->draw_column) table.finite_numbers(*sheet->draw_column);
+  choose_variables(*sheet, file.name);
 
-  const auto& [first_chain, first_rows] = *table.chains.begin();
-  const auto length = i64(first_rows.size());
-  info.model = kForeignModel;
-  // In place of a seed, something that is equal only for a copy.
-  info.seed =
-      std::hash<std::string_view>()({reinterpret_cast<const char*>(table.values.data()), 8 * table.values.size()});
-  info.chains = i64(table.chains.size());
-  info.parameters = info.choices = Json::array({Json::object()});
-  for (const size_t place : variables) info.variables.push_back(table.header[table.variable_columns[place]]);
-  progress = {{.draws = length, .target_draws = length, .finished = 1}};
-  draws_.assign(info.variables.size(), {info.chains, length});
-
-  i64 at = 0;
-  for (auto& [chain, rows] : table.chains) {
-    if (i64(rows.size()) != length) {
-      refuse("'{}': chain {} has {} draws, but chain {} has {}", name, chain, rows.size(), first_chain, length);
-    }
-    std::ranges::stable_sort(rows, {}, &Table::Row::draw);
-    if (const auto twin = std::ranges::adjacent_find(rows, {}, &Table::Row::draw); twin != rows.end()) {
-      refuse("'{}': lines {} and {} are both draw {} of chain {}", name, twin[0].line, twin[1].line, twin->draw, chain);
-    }
-    for (const auto& row : rows) {
-      for (size_t v = 0; v < draws_.size(); ++v) draws_[v].values[at] = table.values[row.first_value + variables[v]];
-      ++at;
-    }
+  std::map<double, std::vector<u32>> rows_by_chain;
+  const auto* chain_numbers = sheet->chain_column ? &table.finite_numbers(*sheet->chain_column) : nullptr;
+  const auto divergent = table.find("divergent__");
+  i64 divergences = 0;
+  for (u32 row = 0; row < table.rows(); ++row) {
+    if (table.lines[row] <= warmup_line) continue;
+    rows_by_chain[chain_numbers != nullptr ? (*chain_numbers)[row] : 1].push_back(row);
+    divergences += i64(divergent && table.numbers(*divergent)[row] != 0);
   }
+  if (rows_by_chain.empty()) refuse("'{}' holds no draws after its warm-up", file.name);
+
+  std::vector<RunData::Note> notes;
+  std::map<size_t, std::vector<Chain>> by_length;
+  for (auto& [number, rows] : rows_by_chain) {
+    Chain& chain = by_length[rows.size()].emplace_back(Chain{number, {}});
+    chain.rows = std::move(rows);
+    const std::string gaps = put_in_order(*sheet, chain, file.name);
+    if (!gaps.empty() && notes.size() < 8)
+      notes.push_back({"draw-gaps", fmt::format("'{}', chain {}: {}", file.name, number, gaps)});
+  }
+  if (divergences > 0)
+    notes.push_back({"divergences", fmt::format("'{}' has {} divergent transitions, which may bias its draws",
+                                                file.name, divergences)});
+  Runs runs;
+  for (auto& [length, chains] : by_length)
+    runs.emplace_back(std::make_unique<CsvDraws>(sheet, std::move(chains)))->name = file.name;
+  runs.front()->notes = std::move(notes);
+  return runs;
 }
 
 }  // namespace ergodic

@@ -3,6 +3,10 @@
 #include <hdf5.h>
 #include <hdf5_hl.h>
 
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "lib/core/error.h"
@@ -61,11 +65,11 @@ Object creation_properties(hid_t kind) {
   return properties;
 }
 
-Object access_properties() {
+Object access_properties(bool caches = false) {
   start_library();
   Object properties(H5Pcreate(H5P_FILE_ACCESS));
   check(H5Pset_file_locking(properties.id(), false, true));
-  check(H5Pset_sieve_buf_size(properties.id(), 0));
+  if (!caches) check(H5Pset_sieve_buf_size(properties.id(), 0));
   return properties;
 }
 
@@ -80,6 +84,46 @@ void read_attribute(const Object& owner, const char* name, hid_t type, void* val
     fail("attribute '{}' is not one value", name);
   }
   check(H5Aread(attribute.id(), type, value));
+}
+
+/// netCDF-4 knows a dimension without values by this exact label.
+constexpr std::string_view kBareDimension = "This is a netCDF dimension but not a netCDF variable.";
+
+/// Not open if there is none.
+Dataset scale_of(const Dataset& dataset, size_t axis) {
+  hid_t found = -1;
+  const auto keep = [](hid_t /*dataset*/, unsigned /*axis*/, hid_t scale, void* id) {
+    H5Iinc_ref(*static_cast<hid_t*>(id) = scale);
+    return herr_t{1};
+  };
+  if (H5DSget_num_scales(dataset.id(), unsigned(axis)) > 0)
+    H5DSiterate_scales(dataset.id(), unsigned(axis), nullptr, keep, &found);
+  return found < 0 ? Dataset() : Dataset(found);
+}
+
+std::string name_of_scale(const Dataset& scale) {
+  std::array<char, 256> name{};
+  H5DSget_scale_name(scale.id(), name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::vector<std::string> read_texts(const Dataset& dataset, size_t count) {
+  const Object type(H5Dget_type(dataset.id()));
+  std::vector<std::string> texts;
+  if (H5Tis_variable_str(type.id()) > 0) {
+    std::vector<char*> pointers(count);
+    check(H5Dread(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, pointers.data()));
+    for (char* text : pointers) {
+      texts.emplace_back(text != nullptr ? text : "");
+      H5free_memory(text);
+    }
+  } else {
+    const size_t width = H5Tget_size(type.id());
+    std::string all(count * width, '\0');
+    check(H5Dread(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, all.data()));
+    for (size_t i = 0; i < count; ++i) texts.emplace_back(&all[i * width], strnlen(&all[i * width], width));
+  }
+  return texts;
 }
 
 Dataset create_plain(const Object& group, const std::string& name, hid_t type, const std::vector<hsize_t>& shape,
@@ -143,6 +187,41 @@ Shape Dataset::shape() const {
   return {shape.begin(), shape.end()};
 }
 
+Shape Dataset::chunk_shape() const {
+  const Object properties(H5Dget_create_plist(id()));
+  std::vector<hsize_t> chunk(shape().size(), 1);
+  if (H5Pget_layout(properties.id()) == H5D_CHUNKED)
+    check(H5Pget_chunk(properties.id(), int(chunk.size()), chunk.data()));
+  return {chunk.begin(), chunk.end()};
+}
+
+bool Dataset::holds_numbers() const {
+  const H5T_class_t kind = H5Tget_class(Object(H5Dget_type(id())).id());
+  return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
+}
+
+std::vector<std::string> Dataset::axis_names() const {
+  std::vector<std::string> names(shape().size());
+  for (size_t axis = 0; axis < names.size(); ++axis) {
+    if (const Dataset scale = scale_of(*this, axis); scale.id() >= 0) names[axis] = name_of_scale(scale);
+  }
+  return names;
+}
+
+std::vector<std::string> Dataset::axis_labels(size_t axis) const {
+  const u64 size = shape()[axis];
+  const Dataset scale = scale_of(*this, axis);
+  const bool has_values =
+      scale.id() >= 0 && scale.shape() == Shape{size} && !name_of_scale(scale).starts_with(kBareDimension);
+  if (has_values && H5Tget_class(Object(H5Dget_type(scale.id())).id()) == H5T_STRING) return read_texts(scale, size);
+  std::vector<double> numbers(size);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (has_values && scale.holds_numbers()) scale.read(Type::kReal, {0}, {size}, numbers.data());
+  std::vector<std::string> labels(size);
+  std::ranges::transform(numbers, labels.begin(), [](double number) { return fmt::format("{}", number); });
+  return labels;
+}
+
 void Dataset::read(Type type, const Shape& start, const Shape& count, void* values) const {
   const Object space(H5Dget_space(id()));
   const int axes = check(H5Sget_simple_extent_ndims(space.id()));
@@ -168,8 +247,28 @@ bool is_hdf5(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path) && H5Fis_hdf5(path.c_str()) > 0;
 }
 
-Object open_file(const std::filesystem::path& path) {
-  return Object(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_properties().id()));
+Object open_file(const std::filesystem::path& path, bool is_settled) {
+  return Object(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_properties(is_settled).id()));
+}
+
+bool has_group(const Object& file, const std::string& name) {
+  return check(H5Lexists(file.id(), name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+std::vector<std::string> list_datasets(const Object& file, const std::string& group) {
+  const Object opened(H5Gopen2(file.id(), group.c_str(), H5P_DEFAULT));
+  unsigned order = 0;
+  check(H5Pget_link_creation_order(Object(H5Gget_create_plist(opened.id())).id(), &order));
+  std::vector<std::string> names;
+  const auto add = [](hid_t /*parent*/, const char* name, const H5L_info_t* link, void* all) {
+    if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(all)->emplace_back(name);
+    return herr_t{0};
+  };
+  check(H5Literate(opened.id(), order != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  std::erase_if(names, [&](const std::string& name) {
+    return H5Iget_type(Object(H5Oopen(opened.id(), name.c_str(), H5P_DEFAULT)).id()) != H5I_DATASET;
+  });
+  return names;
 }
 
 Object create_file(const std::filesystem::path& path) {
@@ -192,8 +291,7 @@ Dimension create_coordinate(const Object& group, const std::string& name, u64 si
 
 Dimension create_dimension(const Object& group, const std::string& name, u64 size) {
   Dimension dimension{create_plain(group, name, H5T_NATIVE_INT64, {size}, false), size};
-  // netCDF-4 knows such a dimension by this exact label.
-  const auto label = fmt::format("This is a netCDF dimension but not a netCDF variable.{:10}", size);
+  const auto label = fmt::format("{}{:10}", kBareDimension, size);
   check(H5DSset_scale(dimension.scale.id(), label.c_str()));
   return dimension;
 }

@@ -47,6 +47,17 @@ class Dataset : public Object {
 
   Shape shape() const;
 
+  /// All ones if it is not chunked.
+  Shape chunk_shape() const;
+
+  bool holds_numbers() const;
+
+  /// From the dimension scales; empty for an axis without one.
+  std::vector<std::string> axis_names() const;
+
+  /// The values of an axis's scale, or else 0, 1, 2, ...
+  std::vector<std::string> axis_labels(size_t axis) const;
+
   /// Reads a box. `start` and `count` may have more leading axes than the dataset; those are ignored.
   void read(Type type, const Shape& start, const Shape& count, void* values) const;
   void write(Type type, const void* values) const;
@@ -63,8 +74,13 @@ struct Dimension {
 
 bool is_hdf5(const std::filesystem::path& path);
 
-/// Takes no lock and caches no data, so the file may be written meanwhile.
-Object open_file(const std::filesystem::path& path);
+/// Takes no lock. Unless it `is_settled` it caches no data either, so the file may be written meanwhile.
+Object open_file(const std::filesystem::path& path, bool is_settled = false);
+
+bool has_group(const Object& file, const std::string& name);
+
+/// In the order of their creation, if the file has kept it.
+std::vector<std::string> list_datasets(const Object& file, const std::string& group);
 
 Object create_file(const std::filesystem::path& path);
 Object create_group(const Object& parent, const std::string& name);

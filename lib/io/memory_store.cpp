@@ -12,7 +12,10 @@ MemoryStore::MemoryStore(RunInfo run, std::vector<Progress> start) : blocks_(sta
 }
 
 void MemoryStore::append(size_t point, const DrawBlock& block) {
-  blocks_[point].emplace_back(block.all().begin(), block.all().end());
+  auto& values = blocks_[point].emplace_back();
+  values.reserve(block.all().size());
+  advise_huge_pages(values.data(), block.all().size_bytes());
+  values.assign(block.all().begin(), block.all().end());
 }
 
 Draws MemoryStore::read(size_t point, size_t variable) const {

@@ -10,6 +10,7 @@
 
 #include "lib/core/integers.h"
 #include "lib/core/json.h"
+#include "lib/core/large_vector.h"
 
 namespace ergodic {
 
@@ -60,13 +61,13 @@ inline const Progress& furthest_behind(const std::vector<Progress>& points) {
 }
 
 /// The memory that it takes to analyse a variable, for each of its draws.
-inline constexpr double kAnalysisBytesPerDraw = 64;
+inline constexpr double kAnalysisBytesPerDraw = 48;
 
 /// One variable at one point, chain after chain.
 struct Draws {
   i64 chains = 0;
   i64 length = 0;
-  std::vector<double> values = std::vector<double>(size_t(chains * length));
+  std::vector<double> values = large_vector<double>(size_t(chains * length));
 
   std::span<double> chain(i64 index) { return std::span(values).subspan(index * length, length); }
   std::span<const double> chain(i64 index) const { return std::span(values).subspan(index * length, length); }
@@ -114,6 +115,10 @@ class RunData {
   /// As many draws as `kept` counts.
   virtual Draws read(size_t point, size_t variable) const = 0;
 
+  /// As the file numbers them.
+  virtual std::string chain_name(i64 chain) const { return std::to_string(chain); }
+  virtual std::string draw_name(i64 /*chain*/, i64 draw) const { return std::to_string(draw); }
+
   i64 kept(size_t point) const { return std::min(progress[point].draws, info.most_kept); }
 
   std::span<const double> tallies_of(size_t point, i64 chain) const {
@@ -121,6 +126,13 @@ class RunData {
     return std::span(tallies).subspan((point * info.chains + chain) * count, count);
   }
 
+  struct Note {
+    std::string code;
+    std::string message;
+  };
+
+  std::string name;         ///< of its file
+  std::vector<Note> notes;  ///< from reading it
   RunInfo info;
   std::vector<Progress> progress;
   std::vector<double> tallies;  ///< by point and chain

@@ -116,6 +116,11 @@ void open_datasets(RunFile& run) {
   run.state_bytes = i64(run.state.shape().at(1));
 }
 
+bool claims_our_format(const hdf5::Object& file) {
+  return file.has_attribute("format_version") && file.has_attribute("format") &&
+         file.text_attribute("format") == "ergodic";
+}
+
 u64 add_to_checksum(u64 checksum, std::span<const std::byte> bytes) {
   return bytes.empty() ? checksum : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
@@ -148,8 +153,7 @@ RunFile::RunFile(const std::filesystem::path& path) {
     const PosixFile readable(path, O_RDONLY | O_NONBLOCK);
     if (!hdf5::is_hdf5(path)) refuse("'{}' is not an ergodic run file: it is not HDF5", name);
     file = hdf5::open_file(path);
-    if (!file.has_attribute("format_version") || !file.has_attribute("format") ||
-        file.text_attribute("format") != "ergodic") {
+    if (!claims_our_format(file)) {
       refuse("'{}' is an HDF5 file, but not an ergodic run file", name);
     }
     if (const u64 version = file.count_attribute("format_version"); version > kFormatVersion) {
@@ -164,6 +168,14 @@ RunFile::RunFile(const std::filesystem::path& path) {
     throw UsageError(error.what());
   } catch (const std::exception& error) {
     refuse("'{}' is damaged: {}", name, error.what());
+  }
+}
+
+bool is_foreign_hdf5(const std::filesystem::path& path) {
+  try {
+    return hdf5::is_hdf5(path) && !claims_our_format(hdf5::open_file(path));
+  } catch (const std::runtime_error&) {
+    return false;  // opening it as a run file names the damage
   }
 }
 

@@ -53,6 +53,9 @@ struct RunFile {
   hdf5::Dataset state_checksum;
 };
 
+/// Whether the file opens as HDF5, and does not claim to be a run file.
+bool is_foreign_hdf5(const std::filesystem::path& path);
+
 i64 checksum_of(const std::vector<Progress>& progress, std::span<const double> tallies);
 i64 checksum_of_state(const RunFile& file, i64 slot);
 

@@ -54,6 +54,7 @@ Commit find_commit(const RunFile& file, const std::string& name, bool to_resume)
 }
 
 RunReader::RunReader(const std::filesystem::path& path) : file_(path) {
+  name = path.string();
   info = file_.info;
   Commit commit = find_commit(file_, path, false);
   progress = std::move(commit.progress);

@@ -20,6 +20,7 @@ class Ensemble {
   Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, const RunInfo& run, int threads,
            double reserved_bytes);
 
+  int threads() const { return threads_; }
   i64 state_bytes() const { return state_offsets_.back(); }
 
   void start();

@@ -30,7 +30,9 @@ struct Options::Parser {
       if (value_name.empty()) {
         description.add_options()(name.c_str(), help.c_str());
       } else {
-        description.add_options()(name.c_str(), po::value<std::string>()->value_name(value_name), help.c_str());
+        auto* value = po::value<std::string>()->value_name(value_name);
+        description.add_options()(name.c_str(), entry.implied.empty() ? value : value->implicit_value(entry.implied),
+                                  help.c_str());
       }
     }
     if (options.allows_config_) {
@@ -127,7 +129,8 @@ bool Options::parse(std::span<const std::string> arguments) const {
   if (config) given.merge(parser.read_config(*config));
   for (const auto& [name, option] : given) {
     try {
-      for (const auto& value : option.values) option.entry->read(value);
+      for (const auto& value : option.values)
+        option.entry->read(value == "true" && !option.entry->implied.empty() ? option.entry->implied : value);
     } catch (const UsageError& error) {
       refuse("{}: {}", option.source, error.what());
     }

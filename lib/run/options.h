@@ -52,6 +52,9 @@ class Options {
   /// Makes the last option another way to say `name`, so that only one of them may be given.
   void instead_of(std::string name) { entries_.back().instead_of = std::move(name); }
 
+  /// Lets the last option stand without a value, which then is this one.
+  void implies(std::string value) { entries_.back().implied = std::move(value); }
+
   /// Adds --config.
   void allow_config() { allows_config_ = true; }
 
@@ -69,6 +72,7 @@ class Options {
     Read read;
     std::function<Json()> store{};
     std::string instead_of{};
+    std::string implied{};
     bool repeats = false;
   };
   struct Parser;

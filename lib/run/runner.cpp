@@ -70,7 +70,9 @@ class Runner {
       }
       if (verdict > kCommit || signal != 0) {
         if (world_.is_root()) line.finish();
-        return conclude(verdict, signal);
+        Outcome outcome = conclude(verdict, signal);
+        outcome.threads = ensemble_.threads();
+        return outcome;
       }
       do_round(line);
       has_advanced_ = true;

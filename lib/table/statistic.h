@@ -34,6 +34,12 @@ class Statistic {
     return std::span(terms_).subspan(windows_[cell].offset, windows_[cell].size);
   }
 
+  double sum_for(std::span<const i64> counts) const {
+    double sum = 0;
+    for (size_t cell = 0; cell < counts.size(); ++cell) sum += term(cell, counts[cell]);
+    return sum;
+  }
+
   double observed() const { return observed_; }
 
   /// Sums from here up are at least as extreme as the observed one.

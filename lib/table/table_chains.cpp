@@ -68,8 +68,7 @@ class PivotChain final : public PlainChain {
       if (!stretch.is_warmup) tallies.moves() += double(moves);
     };
     stretch.walk(advance, [&](i64 draw) {
-      double sum = 0;
-      for (size_t cell = 0; cell < counts_.size(); ++cell) sum += statistic_.term(cell, counts_[cell]);
+      const double sum = statistic_.sum_for(counts_);
       if (stretch.keeps_draws) draws.series(0, 0)[draw] = statistic_.value_of(sum);
       if (stretch.is_warmup) return;
       const bool is_extreme = sum >= statistic_.threshold();

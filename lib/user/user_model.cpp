@@ -13,7 +13,7 @@ namespace ergodic {
 namespace {
 
 constexpr size_t kMostPoints = 10'000;
-constexpr size_t kMostVariables = 100'000;
+constexpr size_t kMostVariables = 10'000;
 
 /// Its part of the checkpoint is the archive of its generator and state, padded with zeros.
 class UserChain final : public Chains {

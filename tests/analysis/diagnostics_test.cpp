@@ -15,8 +15,10 @@ using testing::autoregression;
 Diagnostics diagnose_one(const Draws& draws) { return diagnose({&draws, 1}); }
 
 TEST(Autocovariance, IsItsDefinitionAtEveryLag) {
-  const Draws draws = autoregression(3, 301, 0.9);
-  Autocovariance covariance(draws);
+  const Draws draws = autoregression(11, 2501, 0.9);
+  Autocovariance covariance({draws.chains, draws.length, [&](i64 chain, i64 first, std::span<double> values) {
+                               std::copy_n(&draws.chain(chain)[first], values.size(), values.begin());
+                             }});
   for (i64 lag = 0; lag < draws.length; ++lag) {
     double sum = 0;
     for (i64 chain = 0; chain < draws.chains; ++chain) {
@@ -24,7 +26,7 @@ TEST(Autocovariance, IsItsDefinitionAtEveryLag) {
       const double mean = mean_of(x);
       for (i64 i = lag; i < draws.length; ++i) sum += (x[i] - mean) * (x[i - lag] - mean);
     }
-    ASSERT_NEAR(covariance(lag), sum / 903, 1e-13) << lag;
+    ASSERT_NEAR(covariance(lag), sum / double(draws.values.size()), 1e-13) << lag;
   }
 }
 
@@ -56,7 +58,7 @@ TEST(Diagnostics, RhatSeesAChainThatIsShiftedOrOnlyWider) {
 
 TEST(Diagnostics, DoNotDependOnScaleOrOffset) {
   const Draws draws = autoregression(4, 1000, 0.5);
-  for (const auto& [scale, offset] : {std::pair(1e-20, 0.0), {1, 1e9}}) {
+  for (const auto& [scale, offset] : {std::pair(1e-20, 0.0), {1, 1e9}, {1e-200, 0}, {1e200, 0}}) {
     Draws changed = draws;
     for (double& value : changed.values) value = value * scale + offset;
     EXPECT_NEAR(diagnose_one(changed).ess_mean / diagnose_one(draws).ess_mean, 1, 1e-6);
@@ -78,16 +80,49 @@ TEST(Diagnostics, ChainsOfUnequalLengthAllCount) {
   EXPECT_NEAR(figures.ess_mean / 67'000, 1, 0.06);
 }
 
-TEST(Ranks, TiesShareTheirAverageRank) {
-  const Ranking ranking({1, 5, {3, -1, 3, 7, 0}});
-  const auto scores = ranking.scores().values;
-  EXPECT_NEAR(scores[1], -1.1797611176, 1e-9);  // the normal quantile of (1 - 3/8) / 5.25
-  EXPECT_NEAR(scores[0], 0.2410403939, 1e-9);
-  EXPECT_EQ(scores[0], scores[2]);
-  const auto folded = ranking.folded_scores(3).values;
-  EXPECT_EQ(folded[1], folded[3]);
-  EXPECT_NEAR(folded[4], 0, 1e-15);
-  EXPECT_DOUBLE_EQ(SortedValues({3, -1, 3, 7, 0}).quantile(0.95), 6.2);
+TEST(SortedDraws, AreInOrderWhateverTheirLaw) {
+  const Draws normal = autoregression(1, 100'000, 0);
+  for (const auto& transform : std::vector<std::function<double(double)>>{
+           [](double x) { return x; }, [](double x) { return std::round(3 * x); }, [](double x) { return 1 / x; },
+           [](double x) { return std::exp(150 * x); }, [](double x) { return x * 3e307; },
+           [](double x) { return x * 1e-320; }, [](double x) { return 1e9 + 1e-6 * x; }}) {
+    std::vector<double> values(normal.values.size());
+    std::ranges::transform(normal.values, values.begin(), transform);
+    const SortedDraws sorted(values);
+    for (size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[sorted.indices[i]], sorted.values[i]);
+    std::ranges::sort(values);
+    EXPECT_TRUE(values == sorted.values);
+  }
+  EXPECT_DOUBLE_EQ(SortedDraws(std::vector{3.0, -1.0, 3.0, 7.0, 0.0}).quantile(0.95), 6.2);
+}
+
+TEST(Ranks, ScoresAreTheirDefinitionWithTiesAndAnOddLength) {
+  Draws draws = autoregression(2, 601, 0);
+  for (double& value : draws.values) value = std::round(200 * value);
+  SortedDraws sorted(draws.values);
+  sorted.drop_middles(draws.length);
+  const Ranking ranking(sorted, draws.chains, draws.length, 5);
+  for (const bool is_folded : {false, true}) {
+    const auto key = [&](double x) { return is_folded ? std::abs(x - 5) : x; };
+    std::vector<double> scores(300);
+    (is_folded ? ranking.folded_scores() : ranking.scores()).fill(3, 0, scores);
+    for (size_t i = 0; i < scores.size(); ++i) {
+      const double own = key(draws.chain(1)[301 + i]);
+      double rank = 0.5;
+      for (const double other : sorted.values) rank += double(key(other) < own) + double(key(other) == own) / 2;
+      EXPECT_NEAR(std::erfc(-scores[i] / std::sqrt(2)) / 2, (rank - 0.375) / 1200.25, 1e-13);
+    }
+  }
+}
+
+TEST(Tails, TheShapeOfAPowerLaw) {
+  const Draws normal = autoregression(1, 200'000, 0);
+  for (const double shape : {0.2, 0.7, 1.5}) {
+    Draws draws = normal;
+    for (double& value : draws.values) value = -std::pow(std::erfc(value / std::sqrt(2)) / 2, -shape);
+    EXPECT_NEAR(diagnose_one(draws).pareto_k, shape, 4.5 * (1 + shape) / std::sqrt(3 * std::sqrt(2e5)));
+  }
+  EXPECT_LT(diagnose_one(normal).pareto_k, 0.1);
 }
 
 TEST(Jackknife, ErrorOfAVarianceAllowsForAutocorrelation) {

@@ -59,7 +59,8 @@ void expect_void(const std::string& options, const std::string& name, const std:
 TEST(Reliability, RunsThatCannotBeJudgedAreVoid) {
   expect_void("--size 8x8 --draws 1", "binder", "too-few-draws");
   expect_void("--size 8x8 --draws 30", "energy", "too-few-draws");
-  expect_void("--size 128x128 --beta 0.44 --warmup 0 --thin 1 --draws 1000", "abs_magnetization", "not-converged");
+  expect_void("--update heat-bath --size 128x128 --beta 0.44 --warmup 0 --thin 1 --draws 1000", "abs_magnetization",
+              "not-converged");
   expect_void("--size 8x8 --beta 50", "energy", "too-few-draws");
   expect_void("--size 8x8 --beta 50", "specific_heat", "too-few-draws");
 }
@@ -71,8 +72,8 @@ TEST(Reliability, RareEventsThatWereMissedVoidWhatRestsOnThem) {
 }
 
 TEST(Reliability, DomainWallsThatWereMissedVoidWhatTheyWouldShift) {
-  expect_void("--size 4x400 --beta 1 --draws 5000", "energy", "too-few-draws");
-  expect_void("--size 4x400 --beta -1 --draws 5000", "specific_heat", "too-few-draws");
+  expect_void("--update heat-bath --size 4x400 --beta 1 --draws 5000", "energy", "too-few-draws");
+  expect_void("--update heat-bath --size 4x400 --beta -1 --draws 5000", "specific_heat", "too-few-draws");
   expect_void("--size 2x2x5 --boundary free --beta 1 --draws 5000", "susceptibility", "too-few-draws");
 }
 

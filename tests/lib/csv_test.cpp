@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "lib/core/error.h"
-#include "lib/io/csv_draws.h"
+#include "lib/io/foreign_draws.h"
 
 namespace ergodic {
 namespace {
@@ -16,7 +16,7 @@ std::vector<double> read_first_variable(const std::string& text) {
     ~File() { unlink(path.c_str()); }
   } const file;
   std::ofstream(file.path) << text;
-  return CsvDraws(file.path).read(0, 0).values;
+  return read_csv_draws(file.path).front()->read(0, 0).values;
 }
 
 std::string refusal_of(const std::string& text) {
@@ -47,11 +47,10 @@ TEST(CsvDraws, FaultsAreNamed) {
            {"chain,draw,x\n0,0,1,5\n", "line 2: 4 cells"},
            {"chain,draw,x\n0,0,\"1\n", "never closed"},
            {"chain,draw,x\n0,0,1\n0,0,2\n", "lines 2 and 3"},
-           {"chain,draw,x\n0,0,1\n0,1,2\n1,0,1\n", "chain 1 has 1 draws"},
            {"chain;draw;x\n0;0;1,234\n", "decimals or thousands"},
            {"chain,draw,x,x\n0,0,1,2\n", "two columns"},
-           {"a,b\n1,2\n", "'chain' and 'draw'"},
-           {"chain,draw,x\n", "no draws"}}) {
+           {"chain,draw\n1,2\n", "no draws"},
+           {"chain,draw,x\n", "no rows"}}) {
     EXPECT_PRED_FORMAT2(::testing::IsSubstring, cause, refusal_of(text));
   }
 }
