@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <optional>
 
 #include "analysis/fourier.h"
@@ -15,19 +16,23 @@ namespace {
 
 constexpr i64 kMostDirectLags = 112;  // beyond this the transform is faster
 
-/// Adds the products at 16 lags. `later` begins at the first of them.
+/// Adds the products at 16 lags, of a multiple of 16 values. `later` begins at the first lag. Values that lie four
+/// apart share most of their loads.
 void add_lags(std::span<const double> values, const double* later, double* sums) {
   with_best_instructions([&](auto /*has_bit_instructions*/) ERGODIC_INLINED {
-    std::array<double, 16> even{};
-    std::array<double, 16> odd{};
-    for (size_t i = 0; i < values.size(); i += 2) {
-#pragma omp simd
-      for (size_t lag = 0; lag < even.size(); ++lag) {
-        even[lag] += values[i] * later[i + lag];
-        odd[lag] += values[i + 1] * later[i + 1 + lag];
+    using Four = double __attribute__((vector_size(32)));
+    Four partial[8] = {};  // NOLINT(*-c-arrays): std::array would drop the vector's alignment
+    for (size_t block = 0; block < values.size(); block += 16) {
+      for (size_t i = block; i < block + 4; ++i) {
+        ERGODIC_UNROLL
+        for (size_t j = 0; j < 16; ++j) {
+          Four four;
+          std::memcpy(&four, later + i + 4 * (j / 4 + j % 4), sizeof four);
+          partial[j % 8] += values[i + j / 4 * 4] * four;
+        }
       }
     }
-    for (size_t lag = 0; lag < even.size(); ++lag) sums[lag] += even[lag] + odd[lag];
+    for (size_t lag = 0; lag < 16; ++lag) sums[lag] += partial[lag / 4][lag % 4] + partial[4 + lag / 4][lag % 4];
   });
 }
 
@@ -41,19 +46,24 @@ const Fourier& fourier_of(size_t size, std::optional<Fourier>& large) {
 
 }  // namespace
 
-Autocovariance::Autocovariance(Series series, i64 first_lags) : series_(std::move(series)) { add_products(first_lags); }
+Autocovariance::Autocovariance(Series series, i64 first_lags) : series_(std::move(series)) {
+  add_products(first_lags <= kMostDirectLags ? first_lags : 1);
+}
 
 void Autocovariance::find_more_lags() {
   const i64 known = std::ssize(sums_);
-  if (known < kMostDirectLags) return add_products(known <= kLagsAtOnce ? 32 : 64);
-  transform_blocks(std::min(known < 1024 ? 1024 : 16 * known, i64(std::bit_ceil(u64(series_.length)))));
+  // Past lag 48, a correlation that is still high will need the transform anyway.
+  const bool is_near_end =
+      known == kLagsAtOnce || (known > kLagsAtOnce && known < kMostDirectLags && sums_.back() < 0.1 * sums_[0]);
+  if (is_near_end) return add_products(32);
+  transform_blocks(std::min(known < 2048 ? 2048 : 16 * known, i64(std::bit_ceil(u64(series_.length)))));
 }
 
 void Autocovariance::add_products(i64 lags) {
   const i64 first = std::ssize(sums_);
   const i64 length = series_.length;
   sums_.resize(first + lags);
-  std::vector<double> centred(length + lags + 2);
+  std::vector<double> centred(length + 2 * kLagsAtOnce);
   const auto values = std::span(centred).first(length);
   for (i64 chain = 0; chain < series_.chains; ++chain) {
     series_.fill(chain, 0, values);
@@ -61,7 +71,7 @@ void Autocovariance::add_products(i64 lags) {
     for (double& value : values) value -= means_[chain];
     if (lags == 1) sums_[0] += sum_of_powers(values, 0, 2);
     for (i64 lag = first; lag + kLagsAtOnce <= first + lags && lag < length; lag += kLagsAtOnce) {
-      add_lags(std::span(centred).first(round_up(length - lag, 2)), &centred[lag], &sums_[lag]);
+      add_lags(std::span(centred).first(round_up(length - lag, kLagsAtOnce)), &centred[lag], &sums_[lag]);
     }
   }
 }

@@ -18,6 +18,7 @@ class Autocovariance {
     return sums_[lag] / double(series_.chains * series_.length);
   }
 
+  i64 known_lags() const { return std::ssize(sums_); }
   const Series& series() const { return series_; }
   const std::vector<double>& chain_means() const { return means_; }
 

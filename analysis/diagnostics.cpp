@@ -36,12 +36,13 @@ Sizes analyse(const Draws& draws, SortedDraws sorted, double unit, Diagnostics& 
   const Ranking ranking(sorted, draws.chains, draws.length, result.q50);
   sorted = SortedDraws({});
   Autocovariance plain(scaled_halves(draws, unit));
-  Autocovariance bulk(ranking.scores());
+  const double of_mean = effective_sample_size(plain);
+  Autocovariance bulk(ranking.scores(), plain.known_lags());
   Autocovariance folded(ranking.folded_scores(), 1);
   result.rhat_basic = scale_reduction(plain);
   // Two values that are equally common fold onto one, and leave the bulk figure alone.
   result.rhat = std::fmax(scale_reduction(bulk), scale_reduction(folded));
-  const Sizes sizes = {effective_sample_size(plain), effective_sample_size(bulk), size_below(draws, result.q5),
+  const Sizes sizes = {of_mean, effective_sample_size(bulk), size_below(draws, result.q5),
                        size_below(draws, result.q95)};
   const double cap = largest_effective_size(double(2 * draws.chains * (draws.length / 2)));
   result.is_capped |= i64(std::max(sizes[0], sizes[1]) >= cap && draws.length >= 12);

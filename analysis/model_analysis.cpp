@@ -7,6 +7,11 @@
 namespace ergodic {
 namespace {
 
+void add_exact_values(PointSummary& point) {
+  for (Estimate& estimate : point.estimates) estimate.exact = point.choices.at("exact").at(estimate.name).get<double>();
+  point.choices.erase("exact");
+}
+
 void add_drift(const Questions& /*questions*/, Summary& summary) {
   for (const PointSummary& point : summary.points) {
     if (!point.choices.contains("drift")) continue;
@@ -30,6 +35,7 @@ void add_drift(const Questions& /*questions*/, Summary& summary) {
 
 ModelAnalysis ModelAnalysis::of(const std::string& model) {
   if (model == "ising") return ising::model_analysis();
+  if (model == "markov") return {.add_to_point = add_exact_values, .has_bounded_variables = true};
   if (model == "simulate") return {.add_to_summary = add_drift};
   return {};
 }

@@ -2,7 +2,7 @@ add_library(ergodic_commands STATIC commands.cpp user_program.cpp)
 target_include_directories(ergodic_commands PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ergodic_commands PUBLIC ergodic_analysis)
 
-add_executable(ergodic analyze.cpp ising.cpp main.cpp sample.cpp simulate.cpp status.cpp table.cpp)
+add_executable(ergodic analyze.cpp ising.cpp main.cpp markov.cpp sample.cpp simulate.cpp status.cpp table.cpp)
 target_link_libraries(ergodic PRIVATE ergodic_commands)
 
 add_library(ergodic_shared SHARED

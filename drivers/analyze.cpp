@@ -1,5 +1,3 @@
-#include <fstream>
-
 #include "analysis/csv_summary.h"
 #include "analysis/json_summary.h"
 #include "analysis/report/report.h"
@@ -14,24 +12,11 @@
 namespace ergodic {
 namespace {
 
-/// A slip in the order of the arguments must not cost a file of draws.
-auto replacing_only(std::string_view beginning) {
-  return [=](std::string_view text) {
-    std::string start(beginning.size(), ' ');
-    std::ifstream old{std::string(text)};
-    if (std::filesystem::is_regular_file(text) && old.read(start.data(), std::ssize(start)).gcount() > 0 &&
-        start != beginning) {
-      refuse("'{}' exists, and this option did not write it; remove it, or name another file", text);
-    }
-    return text == "-" ? "-" : parse_output_path(text);
-  };
-}
-
 struct Output {
   template <class Result>
   void write(const Result& result) const {
-    if (report) write_text(*report == "-" ? "/dev/stdout" : *report, report::to_html(result));
-    if (csv) *csv == "-" ? print(to_csv(result)) : write_text(*csv, to_csv(result));
+    if (report) write_output(*report, report::to_html(result));
+    if (csv) write_output(*csv, to_csv(result));
     if (csv != "-" && report != "-") print(result, as_json);
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 
 #include "analysis/json_summary.h"
 #include "analysis/precision.h"
@@ -80,7 +81,8 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
     try {
       const std::array<const RunData*, 1> runs = {outcome.data.get()};
       if (model.name() == table::kModelName) return print(table::summarize(runs), request.as_json);
-      const Summary summary = summarize(runs, {}, {outcome.threads});
+      Summary summary = summarize(runs, {}, {outcome.threads});
+      summary.findings.update(request.findings);
       print(summary, request.as_json);
       if (request.use_summary) request.use_summary(summary);
     } catch (const UsageError& error) {
@@ -88,6 +90,21 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
     }
   });
   return finished ? kDone : kResumable;
+}
+
+std::function<std::string(std::string_view)> replacing_only(std::string_view beginning) {
+  return [=](std::string_view path) {
+    std::string start(beginning.size(), ' ');
+    if (std::filesystem::is_regular_file(path) &&
+        std::ifstream(std::string(path)).read(start.data(), std::ssize(start)).gcount() > 0 && start != beginning) {
+      refuse("'{}' exists, and this option did not write it; remove it, or name another file", path);
+    }
+    return parse_output_path(path);
+  };
+}
+
+void write_output(const std::string& path, const std::string& text) {
+  path == "-" ? print(text) : write_text(path, text);
 }
 
 void print(const std::string& text) {

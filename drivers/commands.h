@@ -18,6 +18,7 @@ ExitStatus ising_command(World& world, Arguments arguments);
 ExitStatus table_command(World& world, Arguments arguments);
 ExitStatus sample_command(World& world, Arguments arguments);
 ExitStatus simulate_command(World& world, Arguments arguments);
+ExitStatus markov_command(World& world, Arguments arguments);
 ExitStatus analyze_command(World& world, Arguments arguments);
 ExitStatus status_command(World& world, Arguments arguments);
 
@@ -35,6 +36,7 @@ struct Request {
   Plan plan;
   Json settings;
   bool as_json = false;
+  Json findings = Json::object();                   ///< to print with the summary
   std::function<void(const Summary&)> use_summary;  ///< on rank 0, after it is printed
 };
 
@@ -43,6 +45,13 @@ ExitStatus run_model(World& world, const Model& model, const Request& request);
 
 /// The same for a model that has declared its own options, and needs nothing between them and the run.
 ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model);
+
+/// Parses the path of an output that may replace only a file with this beginning, so that a slip in the order of the
+/// arguments cannot cost an input.
+std::function<std::string(std::string_view)> replacing_only(std::string_view beginning);
+
+/// "-" is standard output.
+void write_output(const std::string& path, const std::string& text);
 
 /// Writes to standard output, and throws if that fails.
 void print(const std::string& text);

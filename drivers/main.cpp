@@ -20,6 +20,7 @@ constexpr std::array kCommands = {
     Command{"table", "conditional p-values for contingency tables", table_command, true},
     Command{"sample", "Metropolis-Hastings on a typed log density", sample_command, true},
     Command{"simulate", "any Markov chain, from a typed transition rule", simulate_command, true},
+    Command{"markov", "exact answers for a finite chain", markov_command, false},
     Command{"analyze", "pooled estimates and diagnostics from stored draws", analyze_command, false},
     Command{"status", "progress of a run, live or stopped", status_command, false}};
 

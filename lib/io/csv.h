@@ -27,6 +27,13 @@ struct CsvRow {
 
   /// The first cell that spells the name, preferring one in the same letter case.
   std::optional<size_t> find(std::string_view name) const;
+
+  std::optional<size_t> find_any(std::initializer_list<std::string_view> names) const {
+    for (const auto name : names) {
+      if (const auto found = find(name)) return found;
+    }
+    return std::nullopt;
+  }
 };
 
 /// Calls `visit` for each row but empty ones and # comments. Cells may be separated by commas, semicolons,

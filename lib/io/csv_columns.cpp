@@ -65,9 +65,9 @@ void CsvColumns::add(const CsvRow& row) {
   }
 }
 
-std::optional<size_t> CsvColumns::find(std::string_view name) const {
+std::optional<size_t> CsvColumns::find_any(std::initializer_list<std::string_view> wanted) const {
   const std::vector<std::string_view> cells(names.begin(), names.end());
-  return CsvRow{.cells = cells}.find(name);
+  return CsvRow{.cells = cells}.find_any(wanted);
 }
 
 const std::vector<double>& CsvColumns::numbers(size_t column) const {

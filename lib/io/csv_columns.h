@@ -16,7 +16,8 @@ class CsvColumns {
   size_t rows() const { return lines.size(); }
 
   /// As CsvRow::find.
-  std::optional<size_t> find(std::string_view name) const;
+  std::optional<size_t> find(std::string_view name) const { return find_any({name}); }
+  std::optional<size_t> find_any(std::initializer_list<std::string_view> wanted) const;
 
   bool has_numbers(size_t column) const { return columns_[column].has_numbers; }
 

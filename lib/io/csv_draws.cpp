@@ -54,13 +54,6 @@ class CsvDraws final : public ForeignDraws {
   std::vector<Chain> chains_;
 };
 
-std::optional<size_t> find_any(const CsvColumns& table, std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (const auto found = table.find(name)) return found;
-  }
-  return std::nullopt;
-}
-
 /// CmdStan writes theta[1,2] as theta.1.2.
 std::string stan_name(std::string name) {
   const size_t dot = name.find('.');
@@ -116,8 +109,8 @@ Runs read_csv_draws(const std::filesystem::path& path) {
   const auto sheet = std::make_shared<Sheet>(Sheet{CsvColumns(file)});
   file.text = std::string();
   const CsvColumns& table = sheet->table;
-  sheet->chain_column = find_any(table, {"chain", ".chain"});
-  sheet->draw_column = find_any(table, {"draw", ".iteration", "iteration"});
+  sheet->chain_column = table.find_any({"chain", ".chain"});
+  sheet->draw_column = table.find_any({"draw", ".iteration", "iteration"});
   if (sheet->draw_column) table.finite_numbers(*sheet->draw_column);
   choose_variables(*sheet, file.name);
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "lib/core/error.h"
+#include "lib/core/large_vector.h"
 #include "lib/core/text.h"
 
 namespace ergodic {
@@ -50,7 +51,8 @@ bool names_the_rows(std::string_view corner) {
 class Sheet {
  public:
   Sheet(const TextFile& file, const CsvMatrix::Form& form) : form_(form) {
-    values.reserve(file.text.size() / 16);
+    values.reserve(file.text.size() / 8);
+    advise_huge_pages(values.data(), sizeof(double) * values.capacity());
     read_csv(file, [&](const CsvRow& row) { add(row); });
   }
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
@@ -44,12 +44,11 @@ class NetcdfDraws final : public ForeignDraws {
     for (size_t i = array.other_axes.size(); i-- > 0; element /= array.shape[array.other_axes[i]]) {
       at[array.other_axes[i]] = element % array.shape[array.other_axes[i]];
     }
-    Draws draws{info.chains, progress[0].draws};
-    if (array.other_axes.empty() && array.chain_axis == 0) {
-      hdf5::Dataset(file_, array.path).read(hdf5::Type::kReal, at, array.shape, draws.values.data());
-      return draws;
-    }
     if (!block_.holds(array, at)) load_block(array, at);
+    if (block_.values.size() == size_t(info.chains * progress[0].draws) && array.chain_axis < array.draw_axis) {
+      return {info.chains, progress[0].draws, std::exchange(block_, {}).values};
+    }
+    Draws draws{info.chains, progress[0].draws};
     u64 offset = 0;
     hdf5::Shape strides(at.size(), 1);
     for (size_t axis = at.size(); axis-- > 0;) {
@@ -141,7 +140,8 @@ class NetcdfDraws final : public ForeignDraws {
       is_full = is_full || count < array.shape[axis];
       values *= block_.count[axis];
     }
-    if (values > block_.values.size()) block_.values = large_vector<double>(values);
+    if (values > block_.values.capacity()) block_.values = large_vector<double>(values);
+    block_.values.resize(values);
     dataset.read(hdf5::Type::kReal, block_.start, block_.count, block_.values.data());
     block_.array = &array;
   }

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "lib/core/error.h"
+#include "lib/core/large_vector.h"
 #include "lib/core/text.h"
 
 namespace ergodic {
@@ -33,7 +34,10 @@ std::string read_all(const std::filesystem::path& path, bool is_text) {
     const std::string_view got(piece.data(), stream.read(piece.data(), std::ssize(piece)).gcount());
     if (is_text && got.find('\0') != std::string::npos)
       refuse("'{}' is not UTF-8 text; save it as that", name_of(path));
-    if (bytes.empty() && is_regular_file(path)) bytes.reserve(file_size(path));
+    if (bytes.empty() && is_regular_file(path)) {
+      bytes.reserve(file_size(path));
+      advise_huge_pages(bytes.data(), bytes.capacity());
+    }
     bytes += got;
   }
   if (stream.bad()) refuse("cannot read '{}': {}", name_of(path), strerror(errno));
@@ -60,6 +64,7 @@ void write_text(const std::filesystem::path& path, std::string_view text) {
 
 std::string parse_output_path(std::string_view text) {
   const std::filesystem::path path = parse_path(text);
+  if (path == "-") return path;
   std::error_code ignored;
   if (is_directory(path, ignored)) refuse("cannot write '{}': it is a directory", text);
   const auto checked = exists(path, ignored) ? path : absolute(path).parent_path() / "";

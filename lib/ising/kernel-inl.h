@@ -20,9 +20,9 @@ ERGODIC_INLINE std::array<Word, kInputs + 1> at_least(const std::array<Word, kIn
 }
 
 /// The update rule. Rule's constructor lists the probability that goes with each mask.
-template <int kDimension, Rule::Kind kKind>
+template <int kDimension, Rule::Kind kKind, class Source>
 ERGODIC_INLINE Word new_spins(Word spins, std::array<Word, 2 * size_t{kDimension}> neighbours, const Rule& rule,
-                              Stream& stream) {
+                              Source& stream) {
   Word coins = 0U;
   if constexpr (kKind == Rule::kHeatBath) {
     // Follow the majority, or a coin in a tie; then go against it, less often the larger its lead.

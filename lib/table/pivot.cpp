@@ -1,6 +1,7 @@
 #include "lib/table/pivot.h"
 
 #include <cmath>
+#include <utility>
 
 #include "lib/core/math.h"
 
@@ -67,33 +68,37 @@ void Pivots::walk_loop(const Start& start, Random& random, std::vector<u32>& loo
   }
 }
 
-bool Pivots::accepts(std::span<const i64> counts, std::span<const u32> loop, i64 amount, Random& random) const {
+double Pivots::log_ratio(std::span<const i64> counts, std::span<const u32> loop, i64 amount) const {
   double cost = 0;
   for (const u32 cell : loop) {
-    if (counts[cell] + amount < 0) return false;
+    if (counts[cell] + amount < 0) return -HUGE_VAL;
     cost += log_weight_.term(cell, counts[cell] + amount) - log_weight_.term(cell, counts[cell]);
     amount = -amount;
   }
-  return random.accepts(-cost);
+  return -cost;
 }
 
-bool Pivots::step(std::span<i64> counts, Random& random, std::vector<u32>& loop) const {
+i64 Pivots::propose(Random& random, std::vector<u32>& loop) const {
   const Start& start = starts_[random.below(u32(starts_.size()))];
   fiber_.blocks[start.block].is_complete ? pick_rectangle(start, random, loop) : walk_loop(start, random, loop);
-  if (loop.empty()) return false;
+  if (loop.empty()) return 0;
 
   // Where counts are large, steps of 1 would take the square of their spread to cross it.
   double precision = 0;
   for (const u32 cell : loop) precision += inverse_fitted_[cell];
   const auto reach = u32(precision < 4 ? 4 / std::sqrt(precision) : 1);
   const u32 pick = random.below(2 * reach);
-  i64 amount = pick % 2 == 0 ? 1 + pick / 2 : -1 - i64(pick / 2);
+  return pick % 2 == 0 ? 1 + pick / 2 : -1 - i64(pick / 2);
+}
 
-  if (!accepts(counts, loop, amount, random)) return false;
-  for (const u32 cell : loop) {
-    counts[cell] += amount;
-    amount = -amount;
-  }
+void Pivots::apply(std::span<i64> counts, std::span<const u32> loop, i64 amount) {
+  for (const u32 cell : loop) counts[cell] += std::exchange(amount, -amount);
+}
+
+bool Pivots::step(std::span<i64> counts, Random& random, std::vector<u32>& loop) const {
+  const i64 amount = propose(random, loop);
+  if (amount == 0 || !random.accepts(log_ratio(counts, loop, amount))) return false;
+  apply(counts, loop, amount);
   return true;
 }
 

@@ -18,6 +18,11 @@ class Pivots {
   /// Makes one proposal. True if it changed the counts.
   bool step(std::span<i64> counts, Random& random, std::vector<u32>& loop) const;
 
+  /// The parts of a step. It returns the amount to add to the loop's first cell, or 0 for no move.
+  i64 propose(Random& random, std::vector<u32>& loop) const;
+  double log_ratio(std::span<const i64> counts, std::span<const u32> loop, i64 amount) const;
+  static void apply(std::span<i64> counts, std::span<const u32> loop, i64 amount);
+
  private:
   /// The open cells of a row or a column, and the columns or rows that they lead to.
   struct Link {
@@ -33,8 +38,6 @@ class Pivots {
 
   void pick_rectangle(const Start& start, Random& random, std::vector<u32>& loop) const;
   void walk_loop(const Start& start, Random& random, std::vector<u32>& loop) const;
-  bool accepts(std::span<const i64> counts, std::span<const u32> loop, i64 amount, Random& random) const;
-
   const Fiber& fiber_;
   Statistic log_weight_;
   std::vector<Start> starts_;  // one for each open cell

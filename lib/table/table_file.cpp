@@ -53,12 +53,9 @@ struct Header {
   std::optional<size_t> row{}, column{}, stratum{}, count{}, by{};
 };
 
-std::optional<size_t> find_any(const CsvRow& row, const std::string& asked, std::initializer_list<const char*> usual) {
-  if (!asked.empty()) return row.find(asked);
-  for (const char* name : usual) {
-    if (const auto found = row.find(name)) return found;
-  }
-  return std::nullopt;
+std::optional<size_t> find_any(const CsvRow& row, const std::string& asked,
+                               std::initializer_list<std::string_view> usual) {
+  return asked.empty() ? row.find_any(usual) : row.find(asked);
 }
 
 Header header_in(const CsvRow& row, const Reading& names) {
@@ -72,8 +69,7 @@ Header header_in(const CsvRow& row, const Reading& names) {
   // As R's as.data.frame writes a table: perhaps row numbers, then two or three factors, then the counts.
   const size_t first = row.cells[0].empty() ? 1 : 0;
   const bool is_plain = !header.row && !header.column && names.row.empty() && names.column.empty();
-  if (is_plain && !header.by && header.count == header.width - 1 &&
-      header.width - first == 3 + size_t(header.width - first == 4)) {
+  if (is_plain && !header.by && header.count == header.width - 1 && Range{3, 5}.contains(i64(header.width - first))) {
     header.row = first;
     header.column = first + 1;
     if (header.width - first == 4) header.stratum = first + 2;

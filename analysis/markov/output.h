@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/markov/answer.h"
+#include "lib/markov/birth_death.h"
+
+namespace ergodic::markov {
+
+Json to_json(const Answer& answer);
+Json to_json(const BirthDeath& chain);
+
+std::string to_text(const Answer& answer);
+std::string to_text(const BirthDeath& chain);
+
+/// For Graphviz, with a box around each class.
+std::string to_dot(const Answer& answer);
+
+}  // namespace ergodic::markov
