@@ -43,6 +43,7 @@ include(cmake/package.cmake)
 
 if(ERGODIC_TESTS)
   enable_testing()
+  add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

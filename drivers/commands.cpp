@@ -83,6 +83,7 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
       if (model.name() == table::kModelName) return print(table::summarize(runs), request.as_json);
       Summary summary = summarize(runs, {}, {outcome.threads});
       summary.findings.update(request.findings);
+      summary.findings_text += request.findings_text;
       print(summary, request.as_json);
       if (request.use_summary) request.use_summary(summary);
     } catch (const UsageError& error) {

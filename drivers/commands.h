@@ -36,7 +36,8 @@ struct Request {
   Plan plan;
   Json settings;
   bool as_json = false;
-  Json findings = Json::object();                   ///< to print with the summary
+  Json findings = Json::object();  ///< to print with the summary
+  std::string findings_text;
   std::function<void(const Summary&)> use_summary;  ///< on rank 0, after it is printed
 };
 

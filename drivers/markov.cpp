@@ -86,12 +86,9 @@ ExitStatus markov_command(World& world, Arguments arguments) {
     const markov::Answer answer(question);
     if (simulates) simulation = simulation_of(answer);
     if (!world.is_root() || !outputs.write(answer)) return;
-    if (simulates && request.as_json) {
-      request.findings = to_json(answer);
-    } else {
-      print(answer, request.as_json);
-      if (simulates) print(std::string("\n"));
-    }
+    if (!simulates) return print(answer, request.as_json);
+    if (request.as_json) request.findings = to_json(answer);
+    request.findings_text = '\n' + to_text(answer);
   });
   if (!simulation) return kDone;
   catch_stop_signals();

@@ -103,7 +103,7 @@ std::unique_ptr<AnyModel> DensityOptions::make_model(const std::optional<TextFil
   add_parameter(parameters, "log-likelihood", {log_likelihood});
 
   Program& program = model.density;
-  model.result = compile("--log-density", log_density.empty() ? "0" : log_density, names, program);
+  model.result = compile("--log-density", log_density.empty() ? std::string("0") : log_density, names, program);
   if (data) {
     std::string digest;
     const Program::Value posterior =
@@ -111,7 +111,7 @@ std::unique_ptr<AnyModel> DensityOptions::make_model(const std::optional<TextFil
     // Where the prior is 0 the likelihood need not be defined.
     const Program::Value never = program.constant(-Variable::kUnbounded);
     model.result = program.apply("if", {program.apply("==", {model.result, never}), never, posterior});
-    parameters["data"] = settings[std::string(kContentsOf) + "--data"] = digest;
+    parameters["data"] = settings[fmt::format("{}--data", kContentsOf)] = digest;
   }
   for (const Variable& variable : model.kernel.variables()) {
     model.outputs.names.push_back(variable.name);

@@ -117,7 +117,9 @@ std::optional<double> with_groups(std::string_view cell, std::string_view mark) 
 
 std::optional<double> with_decimal_comma(std::string_view cell) {
   if (std::ranges::count(cell, ',') != 1) return std::nullopt;
-  return to_number(boost::replace_all_copy(std::string(cell), ",", "."));
+  std::string pointed(cell);
+  std::ranges::replace(pointed, ',', '.');
+  return to_number(pointed);
 }
 
 Splitter splitter_for(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <functional>
 #include <optional>
 #include <span>
@@ -24,6 +25,13 @@ struct CsvRow {
   /// A cell's number; nothing if it holds other text. Takes a decimal comma and grouped thousands, and throws
   /// UsageError where a comma could be either.
   std::optional<double> number(size_t column) const;
+
+  /// The usual case of `number`, and much faster: a number that can be read in only one way.
+  bool read_plain(size_t column, double& value) const {
+    const std::string_view text = cell(column);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() && !has_decimal_commas && separator != ';';
+  }
 
   /// The first cell that spells the name, preferring one in the same letter case.
   std::optional<size_t> find(std::string_view name) const;

@@ -56,8 +56,12 @@ void CsvColumns::add(const CsvRow& row) {
   lines.push_back(row.line);
   for (size_t index = 0; index < columns_.size(); ++index) {
     Column& column = columns_[index];
+    if (row.read_plain(index, column.numbers.emplace_back())) {
+      column.has_numbers = true;
+      continue;
+    }
     const auto number = row.number(index);
-    column.numbers.push_back(number.value_or(std::numeric_limits<double>::quiet_NaN()));
+    column.numbers.back() = number.value_or(std::numeric_limits<double>::quiet_NaN());
     column.has_numbers = column.has_numbers || number;
     if (number || !column.first_fault.empty()) continue;
     column.first_fault =

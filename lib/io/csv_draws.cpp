@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <map>
-#include <numeric>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
@@ -55,10 +53,12 @@ class CsvDraws final : public ForeignDraws {
 };
 
 /// CmdStan writes theta[1,2] as theta.1.2.
-std::string stan_name(std::string name) {
+std::string stan_name(const std::string& name) {
   const size_t dot = name.find('.');
   if (dot == std::string::npos || name.find_first_not_of("0123456789.", dot) != std::string::npos) return name;
-  return name.substr(0, dot) + '[' + boost::replace_all_copy(name.substr(dot + 1), ".", ",") + ']';
+  std::string indices = name.substr(dot + 1);
+  std::ranges::replace(indices, '.', ',');
+  return fmt::format("{}[{}]", name.substr(0, dot), indices);
 }
 
 void choose_variables(Sheet& sheet, const std::string& file) {

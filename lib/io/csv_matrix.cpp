@@ -77,8 +77,9 @@ class Sheet {
     line.width = row.cells.size();
     line.offset = values.size();
     for (size_t column = 0; column < line.width; ++column) {
+      if (row.read_plain(column, values.emplace_back()) && column > 0) continue;
       const auto entry = form_.entry(row, column);
-      values.push_back(entry.value_or(0));
+      values.back() = entry.value_or(0);
       if (column == 0) {
         line.first_is_entry = entry.has_value();
       } else if (!entry && line.text_cells++ == 0) {

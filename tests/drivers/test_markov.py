@@ -198,7 +198,7 @@ def test_constructions_are_read_back_with_their_law():
     ("0.3", "0.5", "positive recurrent", 0.4), ("0.5", "0.5", "null recurrent", None), ("0.5", "0.499", "transient", None),
     ("1/(n+2)", "n/(n+2)/1.5", "positive recurrent", math.exp(-1.5) / 1.75), ("n < 3 ? .5 : 0", ".5", "positive recurrent", .25),
     ("(n+1)^2 / (n+2)^2 / 2", "1/2", "positive recurrent", 6 / math.pi**2), ("(n+1)/(n+2)/2", "1/2", "null recurrent", None),
-    ("(n+2)/(2*n+2)", "n/(2*n+2)", "transient", None), ("n % 2 ? .2 : .6", "n % 2 ? .2 : .6", "null recurrent", None),
+    ("(n+2)/(2*n+2)", "n/(2*n+2)", "transient", None), ("n % 2 ? .2 : .4", "n % 2 ? .2 : .4", "null recurrent", None),
     ("(n+2)*log(n+2) / ((n+3)*log(n+3)) / 2", "1/2", "undecided", None)])
 def test_birth_and_death(up, down, recurrence, first):
     found = result(f"markov --up '{up}' --down '{down}'")
