@@ -2,11 +2,14 @@ cmake_minimum_required(VERSION 3.22)
 project(ergodic VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(ERGODIC_TESTS "Build the tests" OFF)
+option(ERGODIC_FUZZ "Build the fuzzer with them; it needs clang" OFF)
 option(ERGODIC_CUDA "Build the GPU back end if there is a CUDA compiler" ON)
 option(ERGODIC_WERROR "Treat compiler warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)  # for this folder alone
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -5,6 +5,7 @@ It needs the programs that `./dev test` builds. Ours are whole commands with def
 and the best scale, and is timed inside its process. All effective sizes are the least over the variables, by `ergodic analyze`.
 """
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -40,11 +41,12 @@ def main() -> None:
                        ("C++", timed([BUILD / "examples/gaussian", "--json"], repeats=3))):
         print_row(label, round(rate := least_size(run.output) / run.seconds), rate / in_r)
 
-    print_header(["steps per draw", "ns per step", "more than a bare loop"])
+    print_header(["steps per draw", "ns per step more than a bare loop: while sampling", "with the summary"])
     bare = timed([BUILD / "benchmarks/trivial", "bare", 10**9]).seconds
-    for thin, steps in (1000, 10**9), (100, 10**9), (10, 10**8), (1, 10**7):
+    for thin, steps in (1000, 10**9), (100, 10**9), (10, 3 * 10**8), (1, 10**8):
         run = timed([BUILD / "benchmarks/trivial", "--thin", thin, "--draws", steps // thin // 8, "--warmup", 0])
-        print_row(thin, run.seconds / steps * 1e9, run.seconds / steps * 1e9 - bare)
+        rate = float(re.findall(r"(\S+) steps/s", run.errors)[-1])
+        print_row(thin, 1e9 / rate - bare, run.seconds / steps * 1e9 - bare)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """What the benchmarks share: timing whole commands, and printing Markdown tables."""
 import os
-import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ class Timed(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    errors: str
 
 
 def timed(command: Sequence[object], repeats: int = 1, statuses: Sequence[int] = (0,)) -> Timed:
@@ -21,15 +21,13 @@ def timed(command: Sequence[object], repeats: int = 1, statuses: Sequence[int] =
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
-        with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-                              text=True, env=os.environ | ONE_CORE) as process:
-            assert process.stdout
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) not in statuses:
-            raise SystemExit(f"failed: {' '.join(map(str, command))}")
-        runs.append(Timed(time.perf_counter() - start, usage.ru_maxrss / 1000, output))
-    return statistics.median_low(runs)  # type: ignore[type-var]
+        # GNU time, since a child of this process would count our memory as its own.
+        ended = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, text=True,
+                               env=os.environ | ONE_CORE)
+        if ended.returncode not in statuses:
+            raise SystemExit(f"failed: {' '.join(map(str, command))}\n{ended.stderr}")
+        runs.append(Timed(time.perf_counter() - start, int(ended.stderr.split()[-1]) / 1000, ended.stdout, ended.stderr))
+    return sorted(runs)[(repeats - 1) // 2]
 
 
 def print_row(*cells: object) -> None:

@@ -4,6 +4,7 @@
 #include "drivers/commands.h"
 #include "lib/core/text.h"
 #include "lib/markov/simulation.h"
+#include "lib/parallel/resources.h"
 #include "lib/run/signals.h"
 
 namespace ergodic {
@@ -74,7 +75,8 @@ ExitStatus markov_command(World& world, Arguments arguments) {
     return kDone;
   }
 
-  std::map<std::string, TextFile> files;
+  reuse_freed_memory();
+ std::map<std::string, TextFile> files;
   std::ranges::copy(asked.paths(), std::back_inserter(paths));
   for (const auto& path : paths) files[path] = read_everywhere(world, path);
   markov::Question question;

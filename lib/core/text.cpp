@@ -83,6 +83,9 @@ double parse_duration(std::string_view text) {
 }
 
 std::vector<double> parse_scan(std::string_view text) {
+  if (text.starts_with("0,") && text.size() > 2 && text.find_first_not_of("0123456789", 2) == std::string_view::npos) {
+    refuse("'{0}' looks like a decimal comma; write 0.{1}, or 0.0,{1} for the two numbers", text, text.substr(2));
+  }
   std::vector<double> values;
   for (const auto item : split(text, ',')) {
     const auto parts = split(item, ':');

@@ -44,16 +44,23 @@ bool walls_matter(const System& system) {
   return of_domains > 0.01 * of_single_spins && domains.count() > 1e-9 && domains.lifetime > 50;
 }
 
+/// Metropolis moves faster, except where nearly all of its flips succeed, or hardly any. In a field its kernel is slower.
+Dynamics local_for(const System& system) {
+  const double critical = critical_beta(system.lattice.dimension());
+  const double coupling = std::abs(system.beta);
+  return named(system.field == 0 && coupling > 0.4 * critical && coupling < 1.25 * critical ? "metropolis" : "heat-bath");
+}
+
 // The thresholds are where the two took equally long, by the geometric mean over the energy and the order.
 Dynamics choose_for(const System& system) {
-  if (!clusters_can_help(system)) return {};
+  if (!clusters_can_help(system)) return local_for(system);
   const int dimension = system.lattice.dimension();
   const auto length = double(system.lattice.longest_side());
   const double time = local_autocorrelation_time(system);
   const bool is_ordered = std::abs(system.beta) > critical_beta(dimension);
   const bool is_slow =
-      time > std::array{25, is_ordered ? 200 : 50, 140}.at(dimension - 1) && (dimension != 2 || length > 28);
-  if (!is_slow && !walls_matter(system)) return {};
+      time > std::array{25, is_ordered ? 300 : 100, 140}.at(dimension - 1) && (dimension != 2 || length > 35);
+  if (!is_slow && !walls_matter(system)) return local_for(system);
   if (dimension == 1) return named("swendsen-wang");
   // A single cluster pays where it spans a box.
   const bool spans_box = dimension == 3 && is_slow && system.field == 0 && time >= length * length / 8;

@@ -42,6 +42,10 @@ class Elimination::Assembly {
 
     const View dense{dense_.data(), stride_};
     eliminate(dense, size_, stride_, std::span(result_.pivots_).subspan(front.first, front.pivots));
+    if (order_.fronts.size() == 1) {
+      result_.factors_ = std::move(dense_);
+      return;
+    }
     const auto keep = [&](std::vector<double>& to, Range rows, Range columns) {
       for (i64 i = rows.first; i < rows.last; ++i)
         to.insert(to.end(), dense.row(i) + columns.first, dense.row(i) + columns.last);
@@ -141,7 +145,7 @@ std::optional<Elimination> Elimination::of(const Matrix& matrix, std::span<const
   if (!ordering) return std::nullopt;
   Elimination result(std::move(*ordering));
   result.pivots_.resize(matrix.size());
-  result.factors_.reserve(size_t(copies) * result.ordering_.entries);
+  if (result.ordering_.fronts.size() > 1) result.factors_.reserve(size_t(copies) * result.ordering_.entries);
   advise_huge_pages(result.factors_.data(), sizeof(double) * result.factors_.capacity());
   Assembly assembly(result, matrix, exits);
   for (const auto& front : result.ordering_.fronts) assembly.take(front);
@@ -152,7 +156,8 @@ Elimination::Front Elimination::front(size_t index) const {
   const auto& [first, pivots, children] = ordering_.fronts[index];
   const auto others = std::span(others_).subspan(other_starts_[index], other_starts_[index + 1] - other_starts_[index]);
   const double* columns = &factors_[factor_starts_[index]];
-  return {first, pivots, others, columns, columns + pivots * (pivots + others.size())};
+  // A single front is kept as it was eliminated, with its exits.
+  return {first, pivots, pivots + size_t(ordering_.fronts.size() == 1), others, columns, columns + pivots * (pivots + others.size())};
 }
 
 // A state's weight is what flows in from the later ones, over its pivot. Within a front, long doubles have the range.
@@ -165,7 +170,7 @@ std::vector<double> Elimination::stationary_law() const {
     for (const u32 place : f.others) power = std::max(power, weights[ordering_.states[place]].exponent);
     inflows.assign(f.pivots, 0);
     const auto pour = [&](size_t row, long double weight) {
-      for (size_t k = 0; k < std::min(row, f.pivots); ++k) inflows[k] += weight * f.columns[row * f.pivots + k];
+      for (size_t k = 0; k < std::min(row, f.pivots); ++k) inflows[k] += weight * f.columns[row * f.stride + k];
     };
     for (size_t i = 0; i < f.others.size(); ++i)
       pour(f.pivots + i, weights[ordering_.states[f.others[i]]].over<long double>(power));
@@ -198,7 +203,7 @@ std::vector<double> Elimination::total(std::span<const double> rewards) const {
     const Front f = front(index);
     for (size_t row = 0; row < f.pivots + f.others.size(); ++row) {
       double sum = sums[row < f.pivots ? f.first + row : f.others[row - f.pivots]];
-      for (size_t k = 0; k < std::min(row, f.pivots); ++k) add(sum, f.columns[row * f.pivots + k], sums[f.first + k]);
+      for (size_t k = 0; k < std::min(row, f.pivots); ++k) add(sum, f.columns[row * f.stride + k], sums[f.first + k]);
       if (row < f.pivots) {
         sums[f.first + row] = pivots_[f.first + row] > kLeastPivot ? sum / pivots_[f.first + row] : HUGE_VAL;
       } else {
@@ -210,7 +215,7 @@ std::vector<double> Elimination::total(std::span<const double> rewards) const {
     const Front f = front(index);
     for (size_t k = f.pivots; k-- > 0;) {
       double sum = sums[f.first + k];
-      for (size_t j = k + 1; j < f.pivots; ++j) add(sum, f.columns[k * f.pivots + j], sums[f.first + j]);
+      for (size_t j = k + 1; j < f.pivots; ++j) add(sum, f.columns[k * f.stride + j], sums[f.first + j]);
       for (size_t j = 0; j < f.others.size(); ++j) add(sum, f.rows[k * f.others.size() + j], sums[f.others[j]]);
       sums[f.first + k] = sum;
     }

@@ -26,7 +26,8 @@ class Elimination {
   struct Front {
     size_t first = 0;
     size_t pivots = 0;
-    std::span<const u32> others;      ///< later places
+    size_t stride = 0;  ///< of `columns`
+ std::span<const u32> others;      ///< later places
     const double* columns = nullptr;  ///< of the pivots, row after row of the front
     const double* rows = nullptr;     ///< of the pivots, in the other columns; only with exits
   };

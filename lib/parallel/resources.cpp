@@ -1,6 +1,7 @@
 #include "lib/parallel/resources.h"
 
 #include <omp.h>
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -42,6 +43,11 @@ int choose_threads(const World& world, std::optional<i64> asked) {
            threads, cores, cores == 1 ? "core" : "cores", threads);
   }
   return threads;
+}
+
+void reuse_freed_memory() {
+ mallopt(M_MMAP_MAX, 0);
+ mallopt(M_TRIM_THRESHOLD, -1);
 }
 
 double host_memory() {

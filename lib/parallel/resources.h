@@ -10,6 +10,9 @@ namespace ergodic {
 /// Collective.
 int choose_threads(const World& world, std::optional<i64> asked);
 
+/// Lets large blocks that were freed serve again, which spares the system clearing new pages for each.
+void reuse_freed_memory();
+
 /// Bytes that the processes of this job may use on this host, together.
 double host_memory();
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import bits, refusal, result, run, uninterrupted
+from program import bits, refusal, result, run, uninterrupted, unsanitized
 
 WEATHER = "state,rain,nice,snow\nrain,1/2,1/4,1/4\nnice,1/2,0,1/2\nsnow,1/4,1/4,1/2\n"
 
@@ -129,6 +129,7 @@ def test_a_sparse_grid_on_every_instruction_set():
     assert result("markov p.csv", prefix="env ERGODIC_SIMD=scalar") == found
 
 
+@unsanitized
 def test_a_chain_too_entangled_to_eliminate_is_iterated():
     source, size = np.random.default_rng(1), 40_000
     shuffles = [source.permutation(size) for _ in range(3)]

@@ -20,8 +20,10 @@ def call(*words, status=0):
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("package")
     call("cmake", "--install", Path(PROGRAM).parent, "--prefix", folder / "prefix")
+    cache = (Path(PROGRAM).parent / "CMakeCache.txt").read_text().splitlines()
+    compiler = [f"-D{line}" for line in cache if line.startswith(("CMAKE_CXX_COMPILER:", "CMAKE_CXX_FLAGS:"))]
     call("cmake", "-S", ROOT / "examples", "-B", folder, f"-DCMAKE_PREFIX_PATH={folder}/prefix",
-         "-DCMAKE_BUILD_TYPE=Release")
+         "-DCMAKE_BUILD_TYPE=Release", *compiler)
     call("cmake", "--build", folder, "--parallel", os.cpu_count())
     return folder
 

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("ERGODIC", str(ROOT / "build/ergodic"))
+
+unsanitized = pytest.mark.skipif("ERGODIC_SANITIZED" in os.environ, reason="sanitizers need more address space")
 
 
 def start(arguments, ranks=0, prefix="", **options):
