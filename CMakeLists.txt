@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ergodic VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
+project(ergodic VERSION 0.2.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(ERGODIC_TESTS "Build the tests" OFF)
 option(ERGODIC_FUZZ "Build the fuzzer with them; it needs clang" OFF)
@@ -20,6 +20,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include(GNUInstallDirs)
 
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 add_library(ergodic_settings INTERFACE)
 target_include_directories(ergodic_settings INTERFACE ${PROJECT_SOURCE_DIR})

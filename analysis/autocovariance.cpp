@@ -44,6 +44,20 @@ const Fourier& fourier_of(size_t size, std::optional<Fourier>& large) {
   return *last.second;
 }
 
+/// Adds a block's products with itself and with the block before it, if there is one.
+void add_products(std::span<const Fourier::Element> block, const Fourier::Element* before,
+                  std::span<std::complex<double>> spectrum) {
+  for (size_t k = 0; k < block.size(); ++k) {
+    const auto& [x, y] = block[k];
+    const double sign = k < block.size() / 2 ? 1 : -1;
+    for (size_t i = 0; i < Fourier::kLanes; ++i) {
+      const double old_x = before != nullptr ? sign * before[k].real[i] : 0;
+      const double old_y = before != nullptr ? sign * before[k].imaginary[i] : 0;
+      spectrum[k] += std::complex((x[i] + old_x) * x[i] + (y[i] + old_y) * y[i], old_x * y[i] - old_y * x[i]);
+    }
+  }
+}
+
 }  // namespace
 
 Autocovariance::Autocovariance(Series series, i64 first_lags) : series_(std::move(series)) {
@@ -63,7 +77,7 @@ void Autocovariance::add_products(i64 lags) {
   const i64 first = std::ssize(sums_);
   const i64 length = series_.length;
   sums_.resize(first + lags);
-  std::vector<double> centred(length + 2 * kLagsAtOnce);
+  auto centred = large_vector<double>(length + 2 * kLagsAtOnce);
   const auto values = std::span(centred).first(length);
   for (i64 chain = 0; chain < series_.chains; ++chain) {
     series_.fill(chain, 0, values);
@@ -99,15 +113,7 @@ void Autocovariance::transform_blocks(i64 lags) {
         for (size_t k = 0; k < some.size(); ++k) (block[k].*part)[i % kLanes] = some[k] - means_[first_chain + i];
       }
       fourier.forward(block);
-      for (size_t k = 0; k < size; ++k) {
-        const auto& [x, y] = block[k];
-        const double sign = k < size / 2 ? 1 : -1;
-        for (i64 i = 0; i < kLanes; ++i) {
-          const double old_x = first > 0 ? sign * before[k].real[i] : 0;
-          const double old_y = first > 0 ? sign * before[k].imaginary[i] : 0;
-          spectrum[k] += std::complex((x[i] + old_x) * x[i] + (y[i] + old_y) * y[i], old_x * y[i] - old_y * x[i]);
-        }
-      }
+      add_products(block, first > 0 ? before.data() : nullptr, spectrum);
     }
   }
   for (size_t k = 0; k < size; ++k) block[k] = {{spectrum[k].real()}, {spectrum[k].imag()}};

@@ -70,6 +70,7 @@ std::vector<Diagnostics> diagnose_all(const std::vector<PointSummary>& points, c
   const Group& ranks = workers.ranks != nullptr ? *workers.ranks : alone;
   std::vector<Diagnostics> all(points.size() * variables.size());
   const Range mine = Range{0, std::ssize(all)}.part(ranks.rank(), ranks.size());
+  reuse_freed_memory();
   std::mutex reading;
   i64 next = mine.first;
   const auto work = [&](const Team& /*team*/) {

@@ -2,7 +2,8 @@
 """Times `ergodic analyze` on one core, beside ArviZ's summary and R posterior's summarise_draws.
 
 Ours is the whole command. The peers are timed inside their process, around the one call, with the draws in memory. The
-draws are autoregressions. `--arviz` is a Python that has ArviZ; without it, or without R's posterior, that peer is left out.
+draws are autoregressions. `--arviz` is a Python that has ArviZ; without it, or without R's posterior, that peer is left
+out.
 """
 import argparse
 import math
@@ -24,10 +25,12 @@ print(time.perf_counter() - start)"""
 
 R = """library(posterior); a <- commandArgs(TRUE); d <- as.numeric(a[2:3])
 x <- as_draws_array(array(readBin(a[1], "double", prod(d)), c(d[2], d[1], 1)))
-cat(system.time(summarise_draws(x, mean, sd, mcse_mean, ess_mean, ess_bulk, ess_tail, rhat, median, quantile2))[["elapsed"]])"""
+cat(system.time(summarise_draws(x, mean, sd, mcse_mean, ess_mean, ess_bulk, ess_tail, rhat, median,
+                                quantile2))[["elapsed"]])"""
 
 # Chains, draws, variables, correlation, and whether the peers are timed.
-CASES = [(64, 100_000, 1, 0.9, True), (4, 1000, 1000, 0.5, True), (64, 100_000, 1, 0.999, False), (1, 3_000_001, 1, 0.5, False),
+CASES = [(64, 100_000, 1, 0.9, True), (4, 1000, 1000, 0.5, True), (64, 100_000, 1, 0.999, False),
+         (1, 3_000_001, 1, 0.5, False),
          (10_000, 31, 10, 0.5, False), (4, 1000, 10_000, 0.5, False), (4, 1000, 40_000, 0.5, False)]
 
 

@@ -30,7 +30,8 @@ def speed(yardstick: Optional[str]) -> None:
         sites = math.prod(sides_of(size))
         thin = max(1, 10**5 // sites)
         steps = thin * (4 * 10**8 // (sites * thin))
-        command = [PROGRAM, "ising", "--size", size, "--beta", CRITICAL[len(sides_of(size))], "--chains", 1, "--seed", 1,
+        command = [PROGRAM, "ising", "--size", size, "--beta", CRITICAL[len(sides_of(size))], "--chains", 1, "--seed",
+                   1,
                    "--warmup", 0, "--thin", thin, "--draws", steps // thin, "--json", "--update"]
         per_site = timed([*command, "swendsen-wang"]).seconds / (steps * sites) * 1e9
         wolff = timed([*command, "wolff"])

@@ -2,7 +2,8 @@
 """Times `ergodic markov` on one core, beside QuantEcon and SciPy.
 
 Ours is the whole command, with reading the file and printing JSON. The peers are timed inside their process, around the
-one call, after any compilation. `--peers` is a Python that has both. No chain here is reversible, which would be far faster.
+one call, after any compilation. `--peers` is a Python that has both. No chain here is reversible, which would be far
+faster.
 """
 import argparse
 import json
@@ -27,7 +28,8 @@ else:
     import quantecon
     quantecon.MarkovChain([[.5, .5], [.5, .5]]).stationary_distributions
     chain = quantecon.MarkovChain(p)
-    work = (lambda: chain.simulate(int(sys.argv[3]), init=0)) if job == "simulate" else lambda: chain.stationary_distributions
+    work = ((lambda: chain.simulate(int(sys.argv[3]), init=0)) if job == "simulate"
+            else lambda: chain.stationary_distributions)
     job == "simulate" and chain.simulate(10, init=0)
 start = time.perf_counter()
 work()

@@ -1,8 +1,9 @@
 #!/usr/bin/python3
 """Times users' own models on one core: a Gaussian beside R's mcmc::metrop, and the runner beside a bare loop.
 
-It needs the programs that `./dev test` builds. Ours are whole commands with default settings. R is given the true covariance
-and the best scale, and is timed inside its process. All effective sizes are the least over the variables, by `ergodic analyze`.
+It needs the programs that `./dev test` builds. Ours are whole commands with default settings. R is given the true
+covariance and the best scale, and is timed inside its process. All effective sizes are the least over the variables, by
+`ergodic analyze`.
 """
 import json
 import re
@@ -14,9 +15,11 @@ from timing import PROGRAM, Timed, print_header, print_row, timed
 BUILD = Path(PROGRAM).parent
 SIZE, RHO = 10, 0.9
 
-R = f"""library(mcmc); set.seed(1); covariance <- {RHO}^abs(outer(1:{SIZE}, 1:{SIZE}, "-")); precision <- solve(covariance)
+R = f"""library(mcmc); set.seed(1); covariance <- {RHO}^abs(outer(1:{SIZE}, 1:{SIZE}, "-"))
+precision <- solve(covariance)
 f <- function(x) -sum(x * (precision %*% x)) / 2
-cat(system.time(out <- metrop(f, rep(0, {SIZE}), 1e5, nspac = 10, scale = 2.38 / sqrt({SIZE}) * t(chol(covariance))))[["elapsed"]])
+scale <- 2.38 / sqrt({SIZE}) * t(chol(covariance))
+cat(system.time(out <- metrop(f, rep(0, {SIZE}), 1e5, nspac = 10, scale = scale))[["elapsed"]])
 write.csv(out$batch, commandArgs(TRUE)[1], row.names = FALSE)"""
 
 
@@ -36,7 +39,8 @@ def main() -> None:
     print_header(["Gaussian", "effective samples per second", "times R"])
     print_row("R's metrop", round(in_r), "")
     chained = ["x0^2"] + [f"(x{i}-{RHO}*x{i - 1})^2/{1 - RHO**2}" for i in range(1, SIZE)]
-    dense = [f"{1 + (i + j) / 100 if i == j else -0.2 + (i * j) % 3 / 100}*x{i}*x{j}" for i in range(SIZE) for j in range(i + 1)]
+    dense = [f"{1 + (i + j) / 100 if i == j else -0.2 + (i * j) % 3 / 100}*x{i}*x{j}" for i in range(SIZE)
+             for j in range(i + 1)]
     for label, run in (("typed", typed(chained)), ("typed, another with all 55 terms", typed(dense)),
                        ("C++", timed([BUILD / "examples/gaussian", "--json"], repeats=3))):
         print_row(label, round(rate := least_size(run.output) / run.seconds), rate / in_r)

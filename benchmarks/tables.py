@@ -66,10 +66,12 @@ def main() -> None:
             in_r = nanoseconds(lambda count: float(timed(["Rscript", "-e", R, file, count]).output), 2000)
             total = sum(int(cell) for row in list(csv.reader(file.open()))[1:] for cell in row[1:])
             methods = [] if arguments.without_scipy else ["patefield"] + ["boyett"] * (total <= 5000)
-            in_scipy = min((nanoseconds(lambda count: float(timed([sys.executable, "-c", SCIPY, file, count, m]).output),
+            in_scipy = min((nanoseconds(lambda count: float(timed([sys.executable, "-c", SCIPY, file, count,
+                                                                   m]).output),
                                         5000) for m in methods), default=float("nan"))
             ratios.append(in_r / ours[0])
-            print_row(file.stem, *map(round, ours), round(in_r), ratios[-1], f"{in_scipy:.0f}", in_scipy / ours[0])
+            print_row(file.stem, *(round(time) for time in ours), round(in_r), ratios[-1], f"{in_scipy:.0f}",
+                      in_scipy / ours[0])
     print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f} times R.")
 
 

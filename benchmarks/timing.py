@@ -26,7 +26,8 @@ def timed(command: Sequence[object], repeats: int = 1, statuses: Sequence[int] =
                                env=os.environ | ONE_CORE)
         if ended.returncode not in statuses:
             raise SystemExit(f"failed: {' '.join(map(str, command))}\n{ended.stderr}")
-        runs.append(Timed(time.perf_counter() - start, int(ended.stderr.split()[-1]) / 1000, ended.stdout, ended.stderr))
+        runs.append(Timed(time.perf_counter() - start, int(ended.stderr.split()[-1]) / 1000, ended.stdout,
+                          ended.stderr))
     return sorted(runs)[(repeats - 1) // 2]
 
 

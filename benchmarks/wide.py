@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Times every command on one core, on a tiny job, a usual one and ten times that, in awkward shapes.
 
-It needs the programs that `./dev test` builds. The last column is the growth in time from the usual job to the large one, which
-should not pass 10 by much. Arguments choose the jobs whose names contain them.
+It needs the programs that `./dev test` builds. The last column is the growth in time from the usual job to the large
+one, which should not pass 10 by much. Arguments choose the jobs whose names contain them.
 """
 import os
 import shlex
@@ -31,7 +31,8 @@ def table(rows: int, columns: int, mean: float) -> str:
 
 
 def strata(key: str, count: int) -> str:
-    return written(f"row,col,{key},count\n", ((i, j, k, SOURCE.poisson(5)) for k in range(count) for i in "ab" for j in "xyz"))
+    return written(f"row,col,{key},count\n",
+                   ((i, j, k, SOURCE.poisson(5)) for k in range(count) for i in "ab" for j in "xyz"))
 
 
 def path(states: int) -> str:
@@ -49,7 +50,8 @@ def data(rows: int) -> str:
 
 
 def density(size: int) -> str:
-    return " ".join(f"--var x{i}" for i in range(size)) + " --log-density=" + "".join(f"-cosh(x{i})" for i in range(size))
+    terms = "".join(f"-cosh(x{i})" for i in range(size))
+    return " ".join(f"--var x{i}" for i in range(size)) + f" --log-density={terms}"
 
 
 def run_file(points: int) -> str:
@@ -58,7 +60,8 @@ def run_file(points: int) -> str:
 
 
 def picture(rows: int) -> str:
-    Path("noisy.txt").write_text("".join("".join(SOURCE.choice([".", "#"], 53)) + "\n" for _ in range(rows)))
+    black = (np.arange(53) > 20) ^ (SOURCE.random((rows, 53)) < 0.15)
+    Path("noisy.txt").write_text("".join("".join(".#"[int(pixel)] for pixel in row) + "\n" for row in black))
     return "noisy.txt"
 
 
@@ -67,19 +70,22 @@ JOBS: dict[str, tuple[tuple[int, int, int], Callable[[int], str]]] = {
     "ising, 211 x N": ((3, 199, 1999), lambda n: f"ising --size 211x{n} --beta 0.35 --thin 2 --draws 2000"),
     "ising, critical 53 x N": ((7, 53, 523), lambda n: f"ising --size 53x{n} --beta 0.4407 --draws 2000"),
     "ising, cold 3 x N": ((11, 1009, 10007), lambda n: f"ising --size 3x{n} --beta 1 --draws 2000"),
-    "ising, one free 31 x 37 x N": ((2, 41, 409), lambda n: f"ising --size 31x37x{n} --beta 0.2 --boundary free --chains 1 --thin 2"),
+    "ising, one free 31 x 37 x N": ((2, 41, 409),
+                                    lambda n: f"ising --size 31x37x{n} --beta 0.2 --boundary free --chains 1 --thin 2"),
     "ising, N chains": ((1, 1000, 10000), lambda n: f"ising --size 13x11 --chains {n} --draws 200"),
     "ising, N points": ((2, 20, 200), lambda n: f"ising --size 13x11 --beta 0.1:0.5:{n} --draws 2000"),
-    "ising, N tempered points": ((2, 20, 200), lambda n: f"ising --size 13x11 --beta 0.3:0.5:{n} --draws 1000 --tempering"),
+    "ising, N tempered points": ((2, 20, 200),
+                                 lambda n: f"ising --size 13x11 --beta 0.3:0.5:{n} --draws 1000 --tempering"),
     "table, sparse N x 40": ((3, 50, 500), lambda n: f"table {table(n, 40, 0.1)} --samples 1e5"),
     "table, lopsided N x 2": ((3, 300, 3000), lambda n: f"table {table(n, 2, 1000)} --samples 1e5"),
     "table, N strata": ((2, 200, 2000), lambda n: f"table {strata('stratum', n)} --samples 1e5"),
     "table, N tables": ((2, 1000, 10000), lambda n: f"table {strata('table', n)}"),
     "table, pivots on N x 5": ((3, 11, 101), lambda n: f"table {table(n, 5, 20)} --sampler pivot --samples 1e5"),
-    "sample, N rows": ((3, 300, 3000), lambda n: f"sample --data {data(n)} --var a --var b --draws 1000 --log-density=-a^2-b^2 "
-                       "--log-likelihood y*(a+b*x)-log1pexp(a+b*x)"),
+    "sample, N rows": ((3, 300, 3000), lambda n: f"sample --data {data(n)} --var a --var b --draws 1000 "
+                       "--log-density=-a^2-b^2 --log-likelihood y*(a+b*x)-log1pexp(a+b*x)"),
     "sample, N variables": ((1, 3, 30), lambda n: f"sample {density(n)}"),
-    "simulate, N chains": ((1, 1000, 10000), lambda n: f"simulate --var x --step x=poisson(1+x/2) --chains {n} --draws 500"),
+    "simulate, N chains": ((1, 1000, 10000),
+                           lambda n: f"simulate --var x --step x=poisson(1+x/2) --chains {n} --draws 500"),
     "markov, path of N": ((5, 100_003, 1_000_003), lambda n: f"markov {path(n)}"),
     "markov, N x N entries": ((3, 947, 2999), lambda n: f"markov {dense(Path(), n)}"),
     "markov, N x N grid, target": ((3, 173, 547), lambda n: f"markov {grid(Path(), n)} --target 7"),

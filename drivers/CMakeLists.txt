@@ -4,6 +4,8 @@ target_link_libraries(ergodic_commands PUBLIC ergodic_analysis)
 
 add_executable(ergodic analyze.cpp ising.cpp main.cpp markov.cpp sample.cpp simulate.cpp status.cpp table.cpp)
 target_link_libraries(ergodic PRIVATE ergodic_commands)
+unite_by_folder(ergodic_commands)
+unite_by_folder(ergodic)
 
 add_library(ergodic_shared SHARED
   $<TARGET_OBJECTS:ergodic_commands> $<TARGET_OBJECTS:ergodic_analysis> $<TARGET_OBJECTS:ergodic_lib>)

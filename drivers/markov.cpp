@@ -10,7 +10,7 @@
 namespace ergodic {
 namespace {
 
-struct Outputs {
+struct OutputFiles {
   /// False if one of them took the place of the summary.
   bool write(const markov::Answer& answer) const {
     if (matrix) write_output(*matrix, to_csv(answer.question.reverses ? answer.reversed_chain() : answer.chain));
@@ -40,7 +40,7 @@ ExitStatus markov_command(World& world, Arguments arguments) {
       "  ergodic markov weather.csv --start rain --steps 7 --target snow");
   std::vector<std::string> paths;
   markov::QuestionOptions asked;
-  Outputs outputs;
+  OutputFiles outputs;
   std::optional<std::string> up;
   std::optional<std::string> down;
   bool simulates = false;
@@ -76,7 +76,7 @@ ExitStatus markov_command(World& world, Arguments arguments) {
   }
 
   reuse_freed_memory();
- std::map<std::string, TextFile> files;
+  std::map<std::string, TextFile> files;
   std::ranges::copy(asked.paths(), std::back_inserter(paths));
   for (const auto& path : paths) files[path] = read_everywhere(world, path);
   markov::Question question;

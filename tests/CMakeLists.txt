@@ -4,6 +4,7 @@ find_plain_library(random123 Random123/philox.h)
 file(GLOB sources CONFIGURE_DEPENDS analysis/*.cpp lib/*.cpp support/*.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE ergodic_analysis found::random123 GTest::gtest_main)
+unite_by_folder(unit_tests)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 add_library(fuzz_entry OBJECT fuzz/parsers.cpp)

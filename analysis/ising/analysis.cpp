@@ -1,5 +1,7 @@
 #include "analysis/ising/analysis.h"
 
+#include <fmt/format.h>
+
 #include "analysis/ising/log_partition.h"
 #include "analysis/ising/quantities.h"
 #include "analysis/ising/scan.h"

@@ -1,5 +1,7 @@
 #include "analysis/table/output.h"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "analysis/json_summary.h"

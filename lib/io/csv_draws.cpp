@@ -14,7 +14,7 @@ struct Chain {
   std::vector<u32> rows;
 };
 
-struct Sheet {
+struct DrawsSheet {
   CsvColumns table;
   std::optional<size_t> chain_column{};
   std::optional<size_t> draw_column{};
@@ -24,7 +24,7 @@ struct Sheet {
 
 class CsvDraws final : public ForeignDraws {
  public:
-  CsvDraws(std::shared_ptr<const Sheet> sheet, std::vector<Chain> chains)
+  CsvDraws(std::shared_ptr<const DrawsSheet> sheet, std::vector<Chain> chains)
       : sheet_(std::move(sheet)), chains_(std::move(chains)) {
     describe(sheet_->variables, std::ssize(chains_), std::ssize(chains_[0].rows));
   }
@@ -48,7 +48,7 @@ class CsvDraws final : public ForeignDraws {
   }
 
  private:
-  std::shared_ptr<const Sheet> sheet_;
+  std::shared_ptr<const DrawsSheet> sheet_;
   std::vector<Chain> chains_;
 };
 
@@ -61,7 +61,7 @@ std::string stan_name(const std::string& name) {
   return fmt::format("{}[{}]", name.substr(0, dot), indices);
 }
 
-void choose_variables(Sheet& sheet, const std::string& file) {
+void choose_variables(DrawsSheet& sheet, const std::string& file) {
   const CsvColumns& table = sheet.table;
   const bool is_stan = table.find("lp__").has_value();
   for (size_t column = 0; column < table.names.size(); ++column) {
@@ -87,7 +87,7 @@ i64 last_warmup_line(std::string_view text) {
 }
 
 /// Returns the first gap, if any.
-std::string put_in_order(const Sheet& sheet, Chain& chain, const std::string& file) {
+std::string put_in_order(const DrawsSheet& sheet, Chain& chain, const std::string& file) {
   if (!sheet.draw_column) return "";
   const auto& numbers = sheet.table.numbers(*sheet.draw_column);
   const auto number_of = [&](u32 row) { return numbers[row]; };
@@ -106,7 +106,7 @@ std::string put_in_order(const Sheet& sheet, Chain& chain, const std::string& fi
 Runs read_csv_draws(const std::filesystem::path& path) {
   TextFile file = read_text(path);
   const i64 warmup_line = last_warmup_line(file.text);
-  const auto sheet = std::make_shared<Sheet>(Sheet{CsvColumns(file)});
+  const auto sheet = std::make_shared<DrawsSheet>(DrawsSheet{CsvColumns(file)});
   file.text = std::string();
   const CsvColumns& table = sheet->table;
   sheet->chain_column = table.find_any({"chain", ".chain"});

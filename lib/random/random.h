@@ -59,7 +59,8 @@ class Random {
     const u64 word = wide_bits();
     const size_t layer = word % Ziggurat::kLayers;
     const double x = (double(i64(word) >> 12) + 0.5) * 0x1p-51 * kZiggurat.edges[layer];
-    if (__builtin_expect(x < kZiggurat.edges[layer + 1] && -x < kZiggurat.edges[layer + 1], 1)) return x;
+    if (x < kZiggurat.edges[layer + 1] && -x < kZiggurat.edges[layer + 1]) [[likely]]
+      return x;
     Random copy = *this;  // so that a caller's generator can stay in registers
     const double result = copy.normal_beyond(layer, x);
     *this = copy;

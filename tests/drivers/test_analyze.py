@@ -40,12 +40,15 @@ def messages(point):
 
 def test_every_format_gives_the_same_figures():
     draws = autoregression((2, 300, 2, 3))
-    clean = list(point_of(write_csv(**{f"t{i}{j}": draws[..., i, j] for i in (0, 1) for j in (0, 1, 2)}))["variables"].values())
+    columns = {f"t{i}{j}": draws[..., i, j] for i in (0, 1) for j in (0, 1, 2)}
+    clean = list(point_of(write_csv(**columns))["variables"].values())
 
     with h5py.File("a.nc", "w") as file:
         group = file.create_group("posterior")
-        theta = group.create_dataset("theta", data=draws.transpose(1, 2, 0, 3), chunks=(50, 1, 1, 2), compression="gzip")
-        for axis, (name, labels) in enumerate({"draw": range(300), "sex": ["f", "m"], "chain": [0, 1], "age": [7, 8, 9]}.items()):
+        theta = group.create_dataset("theta", data=draws.transpose(1, 2, 0, 3), chunks=(50, 1, 1, 2),
+                                     compression="gzip")
+        axes = {"draw": range(300), "sex": ["f", "m"], "chain": [0, 1], "age": [7, 8, 9]}
+        for axis, (name, labels) in enumerate(axes.items()):
             group[name] = labels
             group[name].make_scale(name)
             theta.dims[axis].attach_scale(group[name])
@@ -56,7 +59,8 @@ def test_every_format_gives_the_same_figures():
         lines = [",".join(map(repr, row)) for row in rows]
         Path(f"plain{chain}.txt").write_text("\n".join(lines).replace(",", "  "))
         Path(f"stan{chain}.csv").write_text(
-            "# model = m\n#     save_warmup = 1\nlp__,divergent__," + ",".join(f"t.{i}.{j}" for i in (1, 2) for j in (1, 2, 3))
+            "# model = m\n#     save_warmup = 1\nlp__,divergent__,"
+            + ",".join(f"t.{i}.{j}" for i in (1, 2) for j in (1, 2, 3))
             + "\n0,1,9,9,9,9,9,9\n# Adaptation terminated\n# 1, 1\n"
             + "".join(f"{row[0] + 1!r},0,{line}\n" for row, line in zip(rows, lines)) + "# \n#  Elapsed Time: 1 s\n")
     assert list(point_of("plain0.txt plain1.txt")["variables"].values()) == clean
@@ -68,7 +72,8 @@ def test_unequal_chains_keep_every_draw_and_repeats_count_once():
     draws = autoregression((3, 2000))
     chains = [draws[0], draws[1], draws[2, :700]]
     point = point_of(write_csv(x=chains))
-    assert point["total_draws"] == 4700 and point["variables"]["x"]["mean"] == pytest.approx(np.concatenate(chains).mean())
+    assert point["total_draws"] == 4700
+    assert point["variables"]["x"]["mean"] == pytest.approx(np.concatenate(chains).mean())
     again = point_of(f"d.csv {write_csv('part.csv', 7, x=[draws[1, :900]])} d.csv")
     assert again["variables"] == point["variables"] and "chain 7 of 'part.csv'" in messages(again)["duplicate-run"]
     assert "'y'" in refusal(f"analyze d.csv {write_csv('other.csv', x=chains, y=chains)}")
@@ -80,11 +85,13 @@ def test_faults_in_the_draws_are_named():
     draws = autoregression((4, 1000))
     frozen, broken = draws.copy(), draws.copy()
     frozen[2], broken[1, 17] = 0.1, np.inf
-    write_csv(first_chain=1, fine=draws, frozen=frozen, broken=broken, constant=0 * draws, antithetic=autoregression((4, 1000), -0.9))
+    write_csv(first_chain=1, fine=draws, frozen=frozen, broken=broken, constant=0 * draws,
+              antithetic=autoregression((4, 1000), -0.9))
     Path("d.csv").write_text(re.sub(r"^(\d),999,", r"\1,1005,", Path("d.csv").read_text(), flags=re.M))
     point = point_of("d.csv")
     found = {(warning["variable"], warning["code"]): warning["message"] for warning in point["warnings"]}
-    assert "chain 3 never moves" in found["frozen", "stuck-chain"] and "chain 2, draw 17" in found["broken", "non-finite"]
+    assert "chain 3 never moves" in found["frozen", "stuck-chain"]
+    assert "chain 2, draw 17" in found["broken", "non-finite"]
     assert "constant" in found["constant", "too-few-draws"] and point["variables"]["constant"]["ess_bulk"] is None
     assert "capped" in found["antithetic", "ess-capped"] and "from 998 to 1005" in found[None, "draw-gaps"]
     assert [variable["reliable"] for variable in point["variables"].values()] == [True, False, False, False, True]
@@ -97,7 +104,8 @@ def test_selecting_discarding_and_deriving():
     point = point_of("d.csv --select b --discard 1000 --derive 'r = a[1] / a[2]' --derive 'wild = 1 / b'")
     assert list(point["variables"]) == ["b"] and point["draws"] == 2000
     means = draws[:, 1000:].mean(axis=(0, 1))
-    assert point["derived"]["r"]["value"] == pytest.approx(means[0] / means[1]) and not point["derived"]["wild"]["reliable"]
+    assert point["derived"]["r"]["value"] == pytest.approx(means[0] / means[1])
+    assert not point["derived"]["wild"]["reliable"]
     assert point["derived"]["r"]["mcse"] == pytest.approx(math.sqrt(3 / 8000 * (1 + 0.4**2)) / 5, rel=0.35)
     for selection in "a", "a*", "'a[1],a[2]'":
         assert list(point_of(f"d.csv --select {selection}")["variables"]) == ["a[1]", "a[2]"]
@@ -112,7 +120,8 @@ def write_many(draws):
 
 def test_p_values_cover_despite_autocorrelation():
     write_many(autoregression((4, 4000, 400), 0.8))
-    found = point_of("many.h5 " + " ".join(f"--p-value x[{i}]>=2" for i in range(400)) + " --p-value x[0]<=-9")["p_values"]
+    questions = " ".join(f"--p-value x[{i}]>=2" for i in range(400))
+    found = point_of(f"many.h5 {questions} --p-value x[0]<=-9")["p_values"]
     right = math.erfc(2 / math.sqrt(2)) / 2
     assert 0.92 < np.mean([p["interval"][0] < right < p["interval"][1] for p in found[:-1]]) < 0.99
     assert found[-1]["is_bound"] and found[-1]["p_value"] == 1 / 16001 and found[-1]["interval"][1] > 10 / 16001
@@ -140,7 +149,8 @@ def test_threads_and_ranks_share_the_variables():
 def rendered(path):
     """The page as Chromium has built it."""
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-             "--disable-component-update", "--disable-sync", "--user-data-dir=browser"] + ["--no-sandbox"] * (os.geteuid() == 0)
+             "--disable-component-update", "--disable-sync",
+             "--user-data-dir=browser"] + ["--no-sandbox"] * (os.geteuid() == 0)
     return subprocess.run(["chromium", *flags, "--dump-dom", Path(path).absolute().as_uri()], text=True, timeout=60,
                           capture_output=True, check=True).stdout
 

@@ -139,16 +139,19 @@ def test_a_chain_too_entangled_to_eliminate_is_iterated():
         merged[i, j] = merged.get((i, j), 0) + p
     found = result(f"markov {write_edges((i, j, p) for (i, j), p in merged.items())}",
                    prefix=f"prlimit --as={1 << 30} env OMP_NUM_THREADS=1")
-    assert found["classes"][0]["method"] == "iteration" and close(found["classes"][0]["stationary"], [1 / size] * size, 1e-10)
+    assert found["classes"][0]["method"] == "iteration"
+    assert close(found["classes"][0]["stationary"], [1 / size] * size, 1e-10)
 
 
 def test_a_long_path_needs_no_stack_and_no_range():
     size = 200_000
     edges = [edge for i in range(size) for edge in ((i, min(i + 1, size - 1), .6), (i, max(i - 1, 0), .4))]
     edges[:2] = [(0, 0, .4), (0, 1, .3), (0, 2, .3)]  # which makes it irreversible
-    found = result(f"markov {write_edges(edges)}", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (2**20,) * 2))
+    found = result(f"markov {write_edges(edges)}",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (2**20,) * 2))
     law = found["classes"][0]["stationary"]
-    assert close([law[str(size - 1 - k)] for k in (0, 1, 1000)], [(2 / 3)**k / 3 for k in (0, 1, 1000)]) and law["0"] == 0
+    assert close([law[str(size - 1 - k)] for k in (0, 1, 1000)], [(2 / 3)**k / 3 for k in (0, 1, 1000)])
+    assert law["0"] == 0
 
 
 @pytest.mark.parametrize("text, options", [
@@ -165,13 +168,15 @@ def test_forms_of_input(text, options):
 def test_numbers_as_names_and_rounded_rows():
     write("state,2,1,7\n2,.333,.333,.333\n1,0,0,1\n7,1,0,0\n")
     found = result("markov p.csv --start 1 --steps 1")
-    assert found["n_step"]["law"] == {"2": 0, "1": 0, "7": 1} and found["rows_rescaled"] and "rescaled" in found["notes"][0]
+    assert found["n_step"]["law"] == {"2": 0, "1": 0, "7": 1} and found["rows_rescaled"]
+    assert "rescaled" in found["notes"][0]
 
 
 @pytest.mark.parametrize("text, cause", [
     (",a,b\na,.5,.5\nb,.25,.25\n", "row 'b' (number 2) sums to 0.5"), (".5,.5\n.503,.505\n", "sums to 1.008"),
     (",a,b\na,1.1,-.1\nb,0,1\n", "row 'a': the entry for 'b' is negative"), (".9,.3\n.1,.7\n", "--transpose"),
-    (",a,b\na,.5,.5\na,.5,.5\n", "line 3 ('a') names the state 'a' a second time"), (".5,.5,0\n.2,.3,.5\n", "not square"),
+    (",a,b\na,.5,.5\na,.5,.5\n", "line 3 ('a') names the state 'a' a second time"),
+    (".5,.5,0\n.2,.3,.5\n", "not square"),
     (".5,.5\n.5,.5\n.5,.5\n", "not square: line 3"), ("from,to,p\na,b,1\n", "row 'b'"),
     ("from,to,p\na,a,.5\na,a,.5\n", "given twice"),
     ("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 3 1\n2 1 1\n", "line 3: '3' is not an index"),
@@ -196,9 +201,12 @@ def test_constructions_are_read_back_with_their_law():
 
 
 @pytest.mark.parametrize("up, down, recurrence, first", [
-    ("0.3", "0.5", "positive recurrent", 0.4), ("0.5", "0.5", "null recurrent", None), ("0.5", "0.499", "transient", None),
-    ("1/(n+2)", "n/(n+2)/1.5", "positive recurrent", math.exp(-1.5) / 1.75), ("n < 3 ? .5 : 0", ".5", "positive recurrent", .25),
-    ("(n+1)^2 / (n+2)^2 / 2", "1/2", "positive recurrent", 6 / math.pi**2), ("(n+1)/(n+2)/2", "1/2", "null recurrent", None),
+    ("0.3", "0.5", "positive recurrent", 0.4), ("0.5", "0.5", "null recurrent", None),
+    ("0.5", "0.499", "transient", None),
+    ("1/(n+2)", "n/(n+2)/1.5", "positive recurrent", math.exp(-1.5) / 1.75),
+    ("n < 3 ? .5 : 0", ".5", "positive recurrent", .25),
+    ("(n+1)^2 / (n+2)^2 / 2", "1/2", "positive recurrent", 6 / math.pi**2),
+    ("(n+1)/(n+2)/2", "1/2", "null recurrent", None),
     ("(n+2)/(2*n+2)", "n/(2*n+2)", "transient", None), ("n % 2 ? .2 : .4", "n % 2 ? .2 : .4", "null recurrent", None),
     ("(n+2)*log(n+2) / ((n+3)*log(n+3)) / 2", "1/2", "undecided", None)])
 def test_birth_and_death(up, down, recurrence, first):

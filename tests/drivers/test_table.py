@@ -95,8 +95,9 @@ def test_valid_p_values_are_valid_under_the_null(options):
         assert level / 4 < np.mean(p <= level + 1e-12) < level + 3.5 * math.sqrt(level * (1 - level) / len(p))
 
 
-@pytest.mark.parametrize("table, options", [("9 4 7 / 3 8 6 / 5 5 12", "--sampler direct --target-error p_value=0.01"),
-                                            ("NA 7 2 3 / 2 NA 3 7 / 1 5 NA 9", "--sampler pivot --thin 2 --samples 2e4")])
+@pytest.mark.parametrize("table, options", [
+    ("9 4 7 / 3 8 6 / 5 5 12", "--sampler direct --target-error p_value=0.01"),
+    ("NA 7 2 3 / 2 NA 3 7 / 1 5 NA 9", "--sampler pivot --thin 2 --samples 2e4")])
 def test_intervals_cover(table, options):
     p = result(f"table {write(table)} --sampler exact")["p_value"]
     found = result(f"table {write_long([table] * 500, 'table')} {options} --seed 1")["tables"]

@@ -35,8 +35,9 @@ def example(command, name):
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_bounded_and_integer_variables(kernel):
-    point = point_of(f"sample --kernel {kernel} --var g:0:inf --var b=0.5:0:1 --var k=3:0:inf --var d:1:6 --var n:-inf:2 "
-                     "--integer k,d --seed 1 --observe 'six = d == 6' --observe 'b2 = b^2' --log-density "
+    point = point_of(f"sample --kernel {kernel} --var g:0:inf --var b=0.5:0:1 --var k=3:0:inf --var d:1:6 "
+                     "--var n:-inf:2 --integer k,d --seed 1 --observe 'six = d == 6' --observe 'b2 = b^2' "
+                     "--log-density "
                      "'2*log(g) - g - 0.5*log(b) + 2*log(1-b) + k*log(4) - lgamma(k+1) + log(d) + n'")
     assert_means(point, g=3, b=1 / 7, b2=0.75 / (3.5 * 4.5), k=4, d=91 / 21, six=6 / 21, n=1)
 
@@ -91,7 +92,8 @@ def test_gibbs_integral_and_regression():
 @pytest.mark.parametrize("rule, function, a, b", [
     ("--step 'x = 0.5*x + normal(0,2)'", "x^2", 0.25, 4), ("--step 'x = x + normal(0,1)'", "x^2", None, None),
     ("--step 'x = x - sign(x) + normal(0,1)'", "abs(x)", None, None),
-    ("--step 'x = 0.5*x + normal(0,1)'", "log(2+x^2)", None, None), ("--step 'x = normal(0,1)'", "tanh(x)^2", None, None),
+    ("--step 'x = 0.5*x + normal(0,1)'", "log(2+x^2)", None, None),
+    ("--step 'x = normal(0,1)'", "tanh(x)^2", None, None),
     ("--step 'x = (x > 0 ? 0.5 : 0.9) * x + normal(0,1)'", "x^2", 0.81, 1),
     ("--var y --step 'x = 0.6*x + 0.9*y + normal(0,1)' --step 'y = 0.2*y'", "x^2 + y^2", None, None)])
 def test_drift(rule, function, a, b):

@@ -8,7 +8,8 @@ from program import refusal, result, run, unsanitized
 @pytest.mark.parametrize("options, cause", [
     ("--size 0", "--size"), ("--size 4x1", "least is 2"), ("--size 2x2x2x2", "1 to 3"), ("--size 4x", "--size"),
     ("--size 5000000x5000000", "memory"), ("--size 1e9x1e9x1e9", "memory"), ("--beta nan", "--beta: 'nan'"),
-    ("--beta inf", "finite"), ("--beta 0,44", "decimal comma"), ("--beta 0.1:0.2", "FIRST:LAST:COUNT"), ("--temperature 0", "temperature"),
+    ("--beta inf", "finite"), ("--beta 0,44", "decimal comma"), ("--beta 0.1:0.2", "FIRST:LAST:COUNT"),
+    ("--temperature 0", "temperature"),
     ("--beta 1 --temperature 1", "exclude"), ("--beta 1 --beta 2", "twice"), ("--bta 1", "--bta"),
     ("--bet 1", "--bet"), ("--field --json", "field"), ("--chains 0", "--chains"), ("--draws 1.5", "whole"),
     ("--thin -1", "negative"), ("--draws 1e12 --thin 1e12", "too many steps"), ("--update gibbs", "heat-bath"),
