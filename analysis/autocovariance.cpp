@@ -45,8 +45,8 @@ const Fourier& fourier_of(size_t size, std::optional<Fourier>& large) {
 }
 
 /// Adds a block's products with itself and with the block before it, if there is one.
-void add_products(std::span<const Fourier::Element> block, const Fourier::Element* before,
-                  std::span<std::complex<double>> spectrum) {
+void add_to_spectrum(std::span<const Fourier::Element> block, const Fourier::Element* before,
+                     std::span<std::complex<double>> spectrum) {
   for (size_t k = 0; k < block.size(); ++k) {
     const auto& [x, y] = block[k];
     const double sign = k < block.size() / 2 ? 1 : -1;
@@ -113,7 +113,7 @@ void Autocovariance::transform_blocks(i64 lags) {
         for (size_t k = 0; k < some.size(); ++k) (block[k].*part)[i % kLanes] = some[k] - means_[first_chain + i];
       }
       fourier.forward(block);
-      add_products(block, first > 0 ? before.data() : nullptr, spectrum);
+      add_to_spectrum(block, first > 0 ? before.data() : nullptr, spectrum);
     }
   }
   for (size_t k = 0; k < size; ++k) block[k] = {{spectrum[k].real()}, {spectrum[k].imag()}};

@@ -44,7 +44,7 @@ Sizes analyse(const Draws& draws, SortedDraws sorted, double unit, Diagnostics& 
   result.rhat = std::fmax(scale_reduction(bulk), scale_reduction(folded));
   const Sizes sizes = {of_mean, effective_sample_size(bulk), size_below(draws, result.q5),
                        size_below(draws, result.q95)};
-  const double cap = largest_effective_size(double(2 * draws.chains * (draws.length / 2)));
+  const double cap = largest_effective_size(double(draws.chains * (draws.length - draws.length % 2)));
   result.is_capped |= i64(std::max(sizes[0], sizes[1]) >= cap && draws.length >= 12);
   return sizes;
 }

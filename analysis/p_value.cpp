@@ -33,6 +33,7 @@ PValue PValue::simulated(double extreme, double draws, double effective) {
   const double misses = (draws - extreme) * (effective / draws);
   const double share = (1 + hits) / (2 + effective);
   p.error = std::sqrt(share * (1 - share) / effective);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): the upper limit is the lower one of the misses
   p.interval = {lower_limit(hits, misses), std::max(p.value, 1 - lower_limit(misses, hits))};
   return p;
 }

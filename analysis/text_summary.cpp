@@ -11,21 +11,23 @@
 namespace ergodic {
 namespace {
 
+std::vector<std::string> row_of(const Estimate& estimate) {
+  const auto& figures = estimate.diagnostics;
+  const bool is_judged = figures && !std::isnan(figures->ess_mean);
+  return {estimate.name,
+          rounded(estimate.value, estimate.error),
+          estimate.error == 0 ? "   (exact)"
+                              : "+- " + rounded(estimate.has_error ? estimate.error : kUndefined, estimate.error),
+          estimate.exact ? rounded(*estimate.exact, estimate.error) : "",
+          is_judged ? fmt::format("{:.0f}", figures->ess_mean) : "",
+          is_judged ? rounded(std::isnan(figures->rhat) ? figures->rhat_nested : figures->rhat, 0.01) : "",
+          estimate.reliable ? "" : "UNRELIABLE"};
+}
+
 std::string table_of(const PointSummary& point) {
   const bool has_exact = std::ranges::any_of(point.estimates, [](const Estimate& e) { return e.exact.has_value(); });
   TextRows rows = {{"", "estimate", "   error", has_exact ? "exact" : "", "ESS", "R-hat"}};
-  for (const Estimate& estimate : point.estimates) {
-    const auto& figures = estimate.diagnostics;
-    const bool is_judged = figures && !std::isnan(figures->ess_mean);
-    rows.push_back({estimate.name, rounded(estimate.value, estimate.error),
-                    estimate.error == 0
-                        ? "   (exact)"
-                        : "+- " + rounded(estimate.has_error ? estimate.error : kUndefined, estimate.error),
-                    estimate.exact ? rounded(*estimate.exact, estimate.error) : "",
-                    is_judged ? fmt::format("{:.0f}", figures->ess_mean) : "",
-                    is_judged ? rounded(std::isnan(figures->rhat) ? figures->rhat_nested : figures->rhat, 0.01) : "",
-                    estimate.reliable ? "" : "UNRELIABLE"});
-  }
+  for (const Estimate& estimate : point.estimates) rows.push_back(row_of(estimate));
   for (const auto& [name, means, errors] : point.averages) {
     if (means.size() == 1)
       rows.push_back({name, rounded(means[0], errors[0]), errors[0] > 0 ? "+- " + rounded(errors[0], errors[0]) : ""});

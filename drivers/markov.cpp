@@ -11,6 +11,11 @@ namespace ergodic {
 namespace {
 
 struct OutputFiles {
+  void check_against(const std::string& input) const {
+    std::error_code ignored;
+    if (matrix && std::filesystem::equivalent(*matrix, input, ignored)) refuse("--write would replace the input");
+  }
+
   /// False if one of them took the place of the summary.
   bool write(const markov::Answer& answer) const {
     if (matrix) write_output(*matrix, to_csv(answer.question.reverses ? answer.reversed_chain() : answer.chain));
@@ -28,6 +33,12 @@ markov::Simulation simulation_of(const markov::Answer& answer) {
     refuse("--simulate: the chain has several closed classes, so it needs --start or --start-law");
   const auto start = question.start.value_or(std::vector(answer.chain.size(), 1 / double(answer.chain.size())));
   return {answer.chain, start, answer.limit_from(start), question.costs, question.targets};
+}
+
+void check_simulation(bool simulates, bool is_finite, const Plan& plan) {
+  if (simulates && !is_finite) refuse("--simulate needs a finite chain; 'ergodic simulate' runs any other");
+  if (!simulates && (plan.output || plan.draws || plan.target))
+    refuse("--output, --draws and --target-error are for --simulate; --write writes the matrix");
 }
 
 }  // namespace
@@ -59,16 +70,11 @@ ExitStatus markov_command(World& world, Arguments arguments) {
   request.plan.declare(options);
   if (!parse_command(world, options, arguments, request.as_json)) return kDone;
 
-  const Plan& plan = request.plan;
   world.together([&] {
     if (paths.size() != (up || down ? 0 : 1) || up.has_value() != down.has_value())
       refuse("name one file with a matrix, or give --up and --down");
-    if (up && simulates) refuse("--simulate needs a finite chain; 'ergodic simulate' runs any other");
-    if (!simulates && (plan.output || plan.draws || plan.target))
-      refuse("--output, --draws and --target-error are for --simulate; --write writes the matrix");
-    std::error_code ignored;
-    if (!up && outputs.matrix && std::filesystem::equivalent(*outputs.matrix, paths[0], ignored))
-      refuse("--write would replace the input");
+    check_simulation(simulates, !up, request.plan);
+    if (!up) outputs.check_against(paths[0]);
   });
   if (up) {
     world.on_root([&] { print(markov::BirthDeath(*up, *down), request.as_json); });

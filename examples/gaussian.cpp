@@ -11,8 +11,8 @@ struct Gaussian {
   }
 
   std::vector<ergodic::Variable> variables() const {
-    std::vector<ergodic::Variable> all;
-    for (int i = 0; i < dimension; ++i) all.push_back({.name = std::string("x") += std::to_string(i)});
+    std::vector<ergodic::Variable> all(dimension);
+    for (int i = 0; i < dimension; ++i) all[i].name = std::string("x") += std::to_string(i);
     return all;
   }
 

@@ -37,6 +37,18 @@ struct Bins {
   size_t count = 0;
 };
 
+/// f - beta E by point and bin, with the free energies f of the trapezoid rule.
+MatrixXd first_log_factors(std::span<const ScanPoint> points, std::span<const double> energies, double sites) {
+  MatrixXd factors(points.size(), energies.size());
+  double free_energy = 0;
+  for (i64 k = 0; k < factors.rows(); ++k) {
+    if (k > 0) free_energy += sites * (points[k].beta - points[k - 1].beta) * (points[k].mean + points[k - 1].mean) / 2;
+    for (i64 bin = 0; bin < factors.cols(); ++bin)
+      factors(k, bin) = free_energy - points[k].beta * sites * energies[bin];
+  }
+  return factors;
+}
+
 }  // namespace
 
 bool overlap(const ScanPoint& low, const ScanPoint& high) {
@@ -101,13 +113,8 @@ void Reweighting::fill_bins(std::span<const ScanPoint> points, std::vector<std::
 void Reweighting::solve(std::span<const ScanPoint> points, const std::vector<std::vector<double>>& counts) {
   const auto size = std::ssize(points);
   const auto bins = std::ssize(energies_);
-  MatrixXd factors(size, bins);  // exp(f - beta E) at the first f, over a scale for each bin
-  double free_energy = 0;
-  for (i64 k = 0; k < size; ++k) {
-    if (k > 0)
-      free_energy += sites_ * (points[k].beta - points[k - 1].beta) * (points[k].mean + points[k - 1].mean) / 2;
-    for (i64 bin = 0; bin < bins; ++bin) factors(k, bin) = free_energy - points[k].beta * sites_ * energies_[bin];
-  }
+  MatrixXd factors =
+      first_log_factors(points, energies_, sites_);  // then their exponentials, over a scale for each bin
   for (i64 bin = 0; bin < bins; ++bin) {
     log_divisors_.push_back(factors.col(bin).maxCoeff());
     for (double& factor : factors.col(bin))

@@ -95,6 +95,14 @@ void add_exact(Plot& plot, const Curve& curve, const std::string& name, const Nu
   plot.line(x, y, kInk, true);
 }
 
+void add_crossings(Plot& plot, const Summary& summary) {
+  const auto crossings = summary.findings.value("crossings", Json::array());
+  for (const Json& crossing : crossings)
+    plot.error_bars({crossing["beta"]["value"]}, {crossing["binder"]["value"]}, {crossing["binder"]["mcse"]}, kInk);
+  if (!crossings.empty()) plot.legend("crossings", kInk);
+  if (summary.findings.contains("critical")) plot.mark_x(summary.findings["critical"]["beta"]["value"], kInk);
+}
+
 std::string plot_estimate(const Summary& summary, const std::vector<Curve>& curves, const std::string& parameter,
                           const std::string& name) {
   Plot plot(name, parameter);
@@ -119,13 +127,7 @@ std::string plot_estimate(const Summary& summary, const std::vector<Curve>& curv
     if (curves.size() > 1 && i < 8) plot.legend(curves[i].label, colour(i));
   }
   if (has_exact) plot.legend("exact", kInk);
-  if (name == "binder" && parameter == "beta") {
-    const auto crossings = summary.findings.value("crossings", Json::array());
-    for (const Json& crossing : crossings)
-      plot.error_bars({crossing["beta"]["value"]}, {crossing["binder"]["value"]}, {crossing["binder"]["mcse"]}, kInk);
-    if (!crossings.empty()) plot.legend("crossings", kInk);
-    if (summary.findings.contains("critical")) plot.mark_x(summary.findings["critical"]["beta"]["value"], kInk);
-  }
+  if (name == "binder" && parameter == "beta") add_crossings(plot, summary);
   return plot.html();
 }
 

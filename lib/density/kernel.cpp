@@ -21,6 +21,19 @@ constexpr int kJumpsPerStep = 3;
 /// The acceptance rate to aim for along one direction (Yang and Rodriguez 2013).
 constexpr double kBestRate = 0.28;
 
+/// The middle and the radius of the starts, in the free coordinate.
+std::pair<double, double> scatter_of(const Variable& variable) {
+  double middle = variable.start ? variable.to_free(*variable.start) : 0;
+  double radius = middle == 0 || (variable.is_bounded() && !variable.is_integer) ? 2 : std::abs(middle) / 5;
+  if (variable.is_integer) radius = std::max(radius, 2.0);
+  if (variable.is_integer && !variable.start) {
+    middle = std::clamp(0.0, variable.low, variable.high);
+    if (const double width = variable.high - variable.low; width < 1e6)
+      std::tie(middle, radius) = std::pair(variable.low + width / 2, width / 2 + 0.5);
+  }
+  return {middle, radius};
+}
+
 }  // namespace
 
 /// The moves of one step.
@@ -115,7 +128,10 @@ class Kernel::Step {
       for (u32 i = 0; i < to_the_left && is_inside(left); ++i) left -= width;
       for (u32 i = to_the_left + 1; i < kMostWidths && is_inside(right); ++i) right += width;
       double offset = random_.uniform(left, right);
-      for (; !is_inside(offset); offset = random_.uniform(left, right)) (offset < 0 ? left : right) = offset;
+      while (!is_inside(offset)) {
+        (offset < 0 ? left : right) = offset;
+        offset = random_.uniform(left, right);
+      }
       move(found);
       if (learns_)
         rescale(j, gain() * std::clamp(reproducible::log((right - left) / (1.5 * at_.scales[j])), -3.0, 3.0));
@@ -204,14 +220,7 @@ Walker Kernel::start(LogDensity density, Random& random) const {
                                         : std::ldexp(1.0, (trial - 200) / 16);
     for (size_t i = 0; i < size; ++i) {
       const Variable& variable = variables_[i];
-      double middle = variable.start ? variable.to_free(*variable.start) : 0;
-      double radius = middle == 0 || (variable.is_bounded() && !variable.is_integer) ? 2 : std::abs(middle) / 5;
-      if (variable.is_integer) radius = std::max(radius, 2.0);
-      if (variable.is_integer && !variable.start) {
-        middle = std::clamp(0.0, variable.low, variable.high);
-        if (const double width = variable.high - variable.low; width < 1e6)
-          std::tie(middle, radius) = std::pair(variable.low + width / 2, width / 2 + 0.5);
-      }
+      const auto [middle, radius] = scatter_of(variable);
       const Variable line = variable.is_integer ? variable : Variable();
       step.free()[i] = random.uniform(std::max(middle - reach * radius, line.low - 0.49),
                                       std::min(middle + reach * radius, line.high + 0.49));

@@ -62,14 +62,24 @@ enum class Series { kConverges, kDiverges, kUnsettled };
 template <class Ratio>
 Series judge(const Ratio& ratio) {
   std::vector<double> margins;
-  for (double n = 0x1p22; n <= 0x1p32; n *= 2)
+  for (int power = 22; power <= 32; ++power) {
+    const double n = std::ldexp(1.0, power);
     margins.push_back(-(exponent_near(n, ratio) + 1) * reproducible::log(n) - 1);
+  }
   const double sign = margins.back() > 0 ? 1 : -1;
   for (size_t i = 0; i < margins.size(); ++i) {
     const double approach = i > 0 && std::isfinite(margins[i]) ? sign * (margins[i - 1] - margins[i]) : 0;
     if (!(sign * margins[i] > 0.1 + 100 * std::max(approach, 0.0))) return Series::kUnsettled;
   }
   return sign > 0 ? Series::kConverges : Series::kDiverges;
+}
+
+/// The recurrence, and its reason.
+std::pair<const char*, const char*> without_stationary_law(Series of_weights, Series of_escape) {
+  if (of_escape == Series::kConverges) return {"transient", "the series for its escape converges"};
+  if (of_weights == Series::kDiverges && of_escape == Series::kDiverges)
+    return {"null recurrent", "the series for its escape diverges, and so does that of its stationary weights"};
+  return {"undecided", "up to n = 2^32, its series stay too near the border between converging and diverging"};
 }
 
 }  // namespace
@@ -87,12 +97,7 @@ BirthDeath::BirthDeath(const std::string& up, const std::string& down) {
   const auto escape_ratio = [&](double n) { return rates.at(n + 1).second / rates.at(n + 1).first; };
   const Series of_weights = rise == 0 ? Series::kConverges : judge(weight_ratio);
   if (of_weights != Series::kConverges) {
-    const Series of_escape = judge(escape_ratio);
-    const bool is_null = of_weights == Series::kDiverges && of_escape == Series::kDiverges;
-    recurrence = of_escape == Series::kConverges ? "transient" : is_null ? "null recurrent" : "undecided";
-    reason = of_escape == Series::kConverges ? "the series for its escape converges"
-             : is_null ? "the series for its escape diverges, and so does that of its stationary weights"
-                       : "up to n = 2^32, its series stay too near the border between converging and diverging";
+    std::tie(recurrence, reason) = without_stationary_law(of_weights, judge(escape_ratio));
     return;
   }
   recurrence = "positive recurrent";

@@ -16,6 +16,19 @@ namespace {
 /// A few minutes.
 constexpr double kMostWork = 2e12;
 
+/// Scales a weight and the inflows alike where they near the limits of the type, and returns the power of 2 taken out.
+int bring_into_range(long double& weight, std::span<long double> inflows) {
+  const bool is_small = weight < 0x1p-4000L && weight > 0 && std::ranges::max(inflows) < 0x1p-2000L;
+  if (!is_small && !(weight > 0x1p4000L)) return 0;
+  const int shift = std::ilogb(weight);
+  for (long double& inflow : inflows) inflow = std::ldexp(inflow, -shift);
+  weight = std::ldexp(weight, -shift);
+  return shift;
+}
+
+/// 0 times an overflow is 0 here.
+void add_weighted(double& sum, double weight, double value) { sum += weight > 0 ? weight * value : 0; }
+
 }  // namespace
 
 class Elimination::Assembly {
@@ -157,7 +170,8 @@ Elimination::Front Elimination::front(size_t index) const {
   const auto others = std::span(others_).subspan(other_starts_[index], other_starts_[index + 1] - other_starts_[index]);
   const double* columns = &factors_[factor_starts_[index]];
   // A single front is kept as it was eliminated, with its exits.
-  return {first, pivots, pivots + size_t(ordering_.fronts.size() == 1), others, columns, columns + pivots * (pivots + others.size())};
+  return {first,  pivots,  pivots + size_t(ordering_.fronts.size() == 1),
+          others, columns, columns + pivots * (pivots + others.size())};
 }
 
 // A state's weight is what flows in from the later ones, over its pivot. Within a front, long doubles have the range.
@@ -181,29 +195,35 @@ std::vector<double> Elimination::stationary_law() const {
       }
       long double weight = is_last ? 1 : inflows[k] / pivots_[f.first + k];
       weights[ordering_.states[f.first + k]] = Scaled(weight, power);
-      if (weight > 0x1p4000L ||
-          (weight < 0x1p-4000L && weight > 0 && std::ranges::max(std::span(inflows).first(k + 1)) < 0x1p-2000L)) {
-        const int shift = std::ilogb(weight);
-        for (long double& inflow : inflows) inflow = std::ldexp(inflow, -shift);
-        weight = std::ldexp(weight, -shift);
-        power += shift;
-      }
+      power += bring_into_range(weight, std::span(inflows).first(k + 1));
       pour(k, weight);
     }
   }
   return normalised(weights);
 }
 
+void Elimination::substitute_back(std::span<double> sums) const {
+  for (size_t index = ordering_.fronts.size(); index-- > 0;) {
+    const Front f = front(index);
+    for (size_t k = f.pivots; k-- > 0;) {
+      double sum = sums[f.first + k];
+      for (size_t j = k + 1; j < f.pivots; ++j) add_weighted(sum, f.columns[k * f.stride + j], sums[f.first + j]);
+      for (size_t j = 0; j < f.others.size(); ++j)
+        add_weighted(sum, f.rows[k * f.others.size() + j], sums[f.others[j]]);
+      sums[f.first + k] = sum;
+    }
+  }
+}
+
 std::vector<double> Elimination::total(std::span<const double> rewards) const {
   std::vector<double> sums(rewards.size());
   for (size_t place = 0; place < sums.size(); ++place) sums[place] = rewards[ordering_.states[place]];
-  // 0 times an overflow is 0 here.
-  const auto add = [](double& sum, double weight, double value) { sum += weight > 0 ? weight * value : 0; };
   for (size_t index = 0; index < ordering_.fronts.size(); ++index) {
     const Front f = front(index);
     for (size_t row = 0; row < f.pivots + f.others.size(); ++row) {
       double sum = sums[row < f.pivots ? f.first + row : f.others[row - f.pivots]];
-      for (size_t k = 0; k < std::min(row, f.pivots); ++k) add(sum, f.columns[row * f.stride + k], sums[f.first + k]);
+      for (size_t k = 0; k < std::min(row, f.pivots); ++k)
+        add_weighted(sum, f.columns[row * f.stride + k], sums[f.first + k]);
       if (row < f.pivots) {
         sums[f.first + row] = pivots_[f.first + row] > kLeastPivot ? sum / pivots_[f.first + row] : HUGE_VAL;
       } else {
@@ -211,15 +231,7 @@ std::vector<double> Elimination::total(std::span<const double> rewards) const {
       }
     }
   }
-  for (size_t index = ordering_.fronts.size(); index-- > 0;) {
-    const Front f = front(index);
-    for (size_t k = f.pivots; k-- > 0;) {
-      double sum = sums[f.first + k];
-      for (size_t j = k + 1; j < f.pivots; ++j) add(sum, f.columns[k * f.stride + j], sums[f.first + j]);
-      for (size_t j = 0; j < f.others.size(); ++j) add(sum, f.rows[k * f.others.size() + j], sums[f.others[j]]);
-      sums[f.first + k] = sum;
-    }
-  }
+  substitute_back(sums);
   std::vector<double> totals(sums.size());
   for (size_t place = 0; place < sums.size(); ++place) totals[ordering_.states[place]] = sums[place];
   return totals;

@@ -26,14 +26,15 @@ class Elimination {
   struct Front {
     size_t first = 0;
     size_t pivots = 0;
-    size_t stride = 0;  ///< of `columns`
- std::span<const u32> others;      ///< later places
+    size_t stride = 0;                ///< of `columns`
+    std::span<const u32> others;      ///< later places
     const double* columns = nullptr;  ///< of the pivots, row after row of the front
     const double* rows = nullptr;     ///< of the pivots, in the other columns; only with exits
   };
   class Assembly;
 
   explicit Elimination(Ordering ordering) : ordering_(std::move(ordering)) {}
+  void substitute_back(std::span<double> sums) const;
   Front front(size_t index) const;
 
   Ordering ordering_;

@@ -167,6 +167,14 @@ bool is_stochastic(const Matrix& matrix) {
   return true;
 }
 
+const char* advice_on_sum(double sum, const Matrix& matrix, bool by_columns) {
+  if (is_stochastic(matrix.transposed()))
+    return by_columns ? ", but the rows as written do; drop --transpose"
+                      : ", but the columns sum to 1; --transpose reads it so";
+  if (sum == 0) return "; a state that is never left needs a 1 for the step to itself";
+  return sum > 1.5 ? "; --normalize divides each row by its sum" : "";
+}
+
 }  // namespace
 
 std::optional<double> entry_of(const CsvRow& row, size_t column) {
@@ -218,12 +226,7 @@ std::optional<std::string> Reading::make_stochastic(Chain& chain, const std::str
   for (size_t row = 0; row < chain.size(); ++row) {
     const double miss = std::abs((sums[row] = matrix.row_sum(row)) - 1);
     if (sums[row] == 0 || (!normalize && !misses_by_rounding(matrix, row, miss))) {
-      const char* advice = sums[row] == 0    ? "; a state that is never left needs a 1 for the step to itself"
-                           : sums[row] > 1.5 ? "; --normalize divides each row by its sum"
-                                             : "";
-      if (is_stochastic(matrix.transposed()))
-        advice = by_columns ? ", but the rows as written do; drop --transpose"
-                            : ", but the columns sum to 1; --transpose reads it so";
+      const char* advice = advice_on_sum(sums[row], matrix, by_columns);
       refuse("'{}', row '{}' (number {}) sums to {:.10g}, not 1{}", file_name, chain.name(row), row + 1, sums[row],
              advice);
     }

@@ -47,7 +47,15 @@ class Lines {
   std::string_view rest_;
 };
 
-size_t read_all(Lines& lines, std::vector<Matrix::Entry>& entries) {
+struct MarketHeader {
+  bool is_array;
+  bool is_pattern;
+  bool is_symmetric;
+  size_t size;
+  u64 promised;  ///< entries
+};
+
+MarketHeader read_header(Lines& lines) {
   lines.next();
   if (lines.words.size() != 5)
     refuse("the banner needs five words, as in %%MatrixMarket matrix coordinate real general");
@@ -64,6 +72,11 @@ size_t read_all(Lines& lines, std::vector<Matrix::Entry>& entries) {
   const u64 in_array = is_symmetric ? size * (size + 1) / 2 : size * size;
   const u64 promised = is_array ? in_array : parse_unsigned(lines.words[2]);
   if (promised < size / (is_symmetric ? 2 : 1)) refuse("{} entries leave some of the {} rows empty", promised, size);
+  return {is_array, is_pattern, is_symmetric, size, promised};
+}
+
+size_t read_all(Lines& lines, std::vector<Matrix::Entry>& entries) {
+  const auto [is_array, is_pattern, is_symmetric, size, promised] = read_header(lines);
 
   Matrix::Entry next;  // an array runs down its columns
   u64 count = 0;

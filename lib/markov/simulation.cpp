@@ -53,7 +53,7 @@ struct Walker {
 class Walkers final : public PlainChain {
  public:
   Walkers(const Tables& tables, const Seed& seed, Range chains)
-      : PlainChain({chains.first * i64{sizeof(Walker)}, (chains.first + kSideBySide) * i64{sizeof(Walker)}}),
+      : PlainChain(Range{chains.first * i64{sizeof(Walker)}, (chains.first + kSideBySide) * i64{sizeof(Walker)}}),
         tables_(tables),
         seed_(seed),
         chains_(chains) {

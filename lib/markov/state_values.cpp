@@ -8,6 +8,29 @@
 #include "lib/markov/matrix_file.h"
 
 namespace ergodic::markov {
+namespace {
+
+double finite_entry(const CsvRow& row, size_t column) {
+  const auto value = entry_of(row, column);
+  if (!value || !std::isfinite(*value)) refuse("line {}: '{}' is not a finite number", row.line, row.cell(column));
+  return *value;
+}
+
+bool ends_in_number(const CsvRow& row) { return entry_of(row, row.cells.size() - 1).has_value(); }
+
+bool is_header_of_states(const CsvRow& row, const Chain& chain) {
+  const auto is_state = [&](std::string_view cell) { return chain.names.find(cell).has_value(); };
+  return row.cells.size() > 1 && std::ranges::all_of(row.cells, is_state) &&
+         (!ends_in_number(row) || row.cells.size() > 2);
+}
+
+/// With two states, two numbers may be their values instead.
+bool is_state_and_value(const CsvRow& row, const Chain& chain) {
+  return row.cells.size() == 2 &&
+         (chain.names.find(row.cells[0]).has_value() || !entry_of(row, 0) || chain.size() != 2);
+}
+
+}  // namespace
 
 std::vector<double> read_state_values(const TextFile& file, const Chain& chain) {
   std::vector<double> values(chain.size());
@@ -15,29 +38,24 @@ std::vector<double> read_state_values(const TextFile& file, const Chain& chain) 
   std::vector<u32> order;  // from a header of names
   size_t next = 0;
   const auto give = [&](const CsvRow& row, size_t state, size_t column) {
-    const auto value = entry_of(row, column);
-    if (!value || !std::isfinite(*value)) refuse("line {}: '{}' is not a finite number", row.line, row.cell(column));
+    const double value = finite_entry(row, column);
     if (state >= values.size()) refuse("line {}: there are more numbers than the {} states", row.line, values.size());
     if (is_given[state]) refuse("line {}: the state '{}' is given twice", row.line, chain.name(state));
     is_given[state] = true;
-    values[state] = *value;
+    values[state] = value;
   };
   bool has_begun = false;
   read_csv(file, [&](const CsvRow& row) {
-    const auto is_state = [&](std::string_view cell) { return chain.names.find(cell).has_value(); };
-    const bool ends_in_number = entry_of(row, row.cells.size() - 1).has_value();
-    if (!has_begun && row.cells.size() > 1 && std::ranges::all_of(row.cells, is_state) &&
-        (!ends_in_number || row.cells.size() > 2)) {
+    if (!has_begun && is_header_of_states(row, chain)) {
       for (const auto cell : row.cells) order.push_back(chain.state_named(cell, ""));
-    } else if (has_begun || ends_in_number) {
-      has_begun = true;
-      if (row.cells.size() == 2 && order.empty() &&
-          (is_state(row.cells[0]) || !entry_of(row, 0) || chain.size() != 2)) {
-        return give(row, chain.state_named(row.cells[0], fmt::format("line {}", row.line)), 1);
-      }
-      for (size_t column = 0; column < row.cells.size(); ++column, ++next)
-        give(row, next < order.size() ? order[next] : next, column);
+      return;
     }
+    has_begun = has_begun || ends_in_number(row);
+    if (!has_begun) return;
+    if (order.empty() && is_state_and_value(row, chain))
+      return give(row, chain.state_named(row.cells[0], fmt::format("line {}", row.line)), 1);
+    for (size_t column = 0; column < row.cells.size(); ++column, ++next)
+      give(row, next < order.size() ? order[next] : next, column);
   });
   if (!has_begun) refuse("'{}' holds no numbers", file.name);
   if (next > 0 && next != (order.empty() ? values.size() : order.size()))

@@ -1,8 +1,8 @@
 #include "lib/run/schedule.h"
 
 #include <algorithm>
+#include <boost/range/irange.hpp>
 #include <cmath>
-#include <ranges>
 #include <utility>
 
 namespace ergodic {
@@ -32,8 +32,8 @@ bool Schedule::is_done(size_t point) const {
 }
 
 void Schedule::review(Range ladder) {
-  const auto points = std::views::iota(ladder.first, ladder.last);
-  const bool is_finished = std::ranges::all_of(points, [&](i64 point) { return is_done(point); });
+  const auto points = boost::irange(ladder.first, ladder.last);
+  const bool is_finished = std::all_of(points.begin(), points.end(), [&](i64 point) { return is_done(point); });
   for (const i64 point : points) store_.progress[point].finished = i64(is_finished);
 }
 
@@ -95,11 +95,11 @@ void Schedule::record(size_t point, const Stretch& stretch, const DrawBlock& blo
     const i64 first = stretch.steps.first / stretch.thin;
     const i64 last = first + block.length;
     warmup_.observe(memory_of(point), first, block);
-    const auto rungs = std::views::iota(ladder.first, ladder.last);
+    const auto rungs = boost::irange(ladder.first, ladder.last);
     const auto is_over = [&](i64 rung) { return warmup_.is_over(memory_of(rung), last, block.variables); };
     const bool may_end =
         ends_ladder && last == warmup_.next_check(first) && progress.step >= paces_[point].least_warmup;
-    if (!may_end || !std::ranges::all_of(rungs, is_over)) return;
+    if (!may_end || !std::all_of(rungs.begin(), rungs.end(), is_over)) return;
     for (const i64 rung : rungs) store_.progress[rung].warmup = progress.step;
   } else if (!stretch.is_warmup) {
     if (stretch.keeps_draws) store_.append(point, block);

@@ -91,10 +91,10 @@ struct Batch {
     return words.next();
   }
 
+  Adder adder;
+  RandomPieces<kLanes> words;
   const DirectSampler& sampler;
   i64 number;
-  Adder adder;
-  RandomPieces<kLanes> words{sampler.key, number};
   u64 pieces = 0;
 };
 
@@ -102,7 +102,7 @@ struct Batch {
 #include "lib/table/urn-inl.h"
 
 void draw_batch(const DirectSampler& sampler, i64 number, LaneSums& sums) {
-  Batch batch{sampler, number, {sampler.statistic, sums}};
+  Batch batch{{sampler.statistic, sums}, {sampler.key, number}, sampler, number};
   for (const Block& block : sampler.fiber.blocks) {
     if (urn_time(block) < patefield_time(block)) {
       empty_urn(batch, block);

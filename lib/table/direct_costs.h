@@ -20,7 +20,7 @@ inline bool fits_floats(const Block& block) {
 
 /// Guesses fail where the last row or column is nearly used up, as in a small table.
 inline double patefield_time(const Block& block) {
-  const double smallest_rest = double(std::min(block.row_sums.back(), block.column_sums.back()));
+  const auto smallest_rest = double(std::min(block.row_sums.back(), block.column_sums.back()));
   return double((block.rows() - 1) * (block.columns() - 1)) * (3.5 + 40 / smallest_rest);
 }
 

@@ -1,8 +1,8 @@
 #include "lib/table/enumeration.h"
 
 #include <algorithm>
+#include <boost/range/irange.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
-#include <ranges>
 
 #include "lib/core/math.h"
 #include "lib/table/hypergeometric.h"
@@ -24,15 +24,17 @@ double two_by_two(const Fiber& fiber, const Statistic& statistic) {
   const auto probability = [&](i64 k) { return reproducible::exp(-fisher.value_of(sum_at(fisher, k))); };
   const auto is_extreme = [&](i64 k) { return sum_at(statistic, k) >= statistic.threshold(); };
   const auto first_where_not = [](Range range, const auto& holds) {
-    const auto counts = std::views::iota(range.first, range.last);
-    return range.first + i64(std::ranges::partition_point(counts, holds) - counts.begin());
+    const auto counts = boost::irange(range.first, range.last);
+    return range.first + i64(std::partition_point(counts.begin(), counts.end(), holds) - counts.begin());
   };
 
   const Range all{std::max<i64>(0, -rest), std::min(row, column) + 1};
   const i64 nearest = fiber.cells[0].nearest;
   const Range centre = all.within({nearest - 2, nearest + 3});
-  const i64 least =
-      std::ranges::min(std::views::iota(centre.first, centre.last), {}, [&](i64 k) { return sum_at(statistic, k); });
+  i64 least = centre.first;
+  for (i64 k = least + 1; k < centre.last; ++k) {
+    if (sum_at(statistic, k) < sum_at(statistic, least)) least = k;
+  }
   if (is_extreme(least)) return 1;
 
   const Hypergeometric law{double(block.total), double(column), double(row)};

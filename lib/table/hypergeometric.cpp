@@ -19,14 +19,23 @@ double summed_quantile(const Hypergeometric& law, double u) {
                                std::max(0.0, marked + drawn - balls), std::min(marked, drawn));
   const auto weight_beyond = [&](const auto& ratio, Real direction) {
     Real sum = 0;
-    for (Real k = mode, weight = ratio(k); weight > kNegligible; k += direction, weight *= ratio(k)) sum += weight;
+    Real k = mode;
+    Real weight = ratio(k);
+    while (weight > kNegligible) {
+      sum += weight;
+      weight *= ratio(k += direction);
+    }
     return sum;
   };
   const Real below = weight_beyond(down, -1);
   Real excess = u * (below + 1 + weight_beyond(up, 1)) - below;
   Real k = mode;
   if (excess < 0) {
-    for (Real weight = down(k); excess < 0 && weight > kNegligible; weight *= down(--k)) excess += weight;
+    Real weight = down(k);
+    while (excess < 0 && weight > kNegligible) {
+      excess += weight;
+      weight *= down(--k);
+    }
   } else {
     for (Real weight = 1; (excess -= weight) >= 0 && (weight *= up(k)) > kNegligible;) ++k;
   }

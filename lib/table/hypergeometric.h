@@ -63,7 +63,7 @@ ERGODIC_INLINE Real guess_quantile(Real balls, Real marked, Real drawn, Real z, 
   const Real rounding = (sd + 2) * z_error + (drawn * p + 1) * (6 * std::numeric_limits<Real>::epsilon());
   const Real margin = (Real(0.018) + s * (Real(0.02) + Real(0.002) * s * s)) * small * (small * small) + rounding;
   const Real count = std::floor(x - margin);
-  return (x + margin < count + 1) & (count >= 0) ? count : kUnsure;
+  return ((x + margin < count + 1) & (count >= 0)) ? count : kUnsure;
 }
 
 /// The same for a small mean, from the first kTerms probabilities and a bound on the rest. `u` is right to 2^-23.
@@ -89,7 +89,7 @@ ERGODIC_INLINE Real guess_small_quantile(Real balls, Real marked, Real drawn, Re
     from += sum <= least ? 1 : 0;
     to += sum <= most ? 1 : 0;
   }
-  return (from == to) & (rest >= 0) & (ratio * weight <= weight / 2) & (weight < Real(1e30)) ? from : kUnsure;
+  return ((from == to) & (rest >= 0) & (ratio * weight <= weight / 2) & (weight < Real(1e30))) ? from : kUnsure;
 }
 
 inline constexpr float kRoughScoreError = 3e-6F;

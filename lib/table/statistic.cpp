@@ -21,7 +21,8 @@ double half_deviance(double count, double fitted, double deviation) {
   if (std::abs(ratio) > 0.25) return count * reproducible::log(count / fitted) - deviation;
   double sum = deviation * ratio;
   double power = 2 * count * ratio;
-  for (double odd = 3, before = -1; sum != before; odd += 2) {
+  double before = -1;
+  for (int odd = 3; sum != before; odd += 2) {
     before = sum;
     power *= ratio * ratio;
     sum += power / odd;

@@ -39,8 +39,8 @@ struct Parameters {
 
   /// An option that does not change the draws.
   template <class Member>
-  void other(std::string name, Member& member, std::string help = "") {
-    (*this)(std::move(name), member, std::move(help), kOther);
+  void other(const std::string& name, Member& member, const std::string& help = "") {
+    (*this)(name, member, help, kOther);
   }
 
   std::vector<Entry> entries;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <ranges>
 #include <set>
 
 #include "lib/core/error.h"
@@ -184,8 +183,9 @@ void UserModel::declare(Options& options) {
 void UserModel::add_point(size_t number, const Json& fixed, Json& settings) {
   AnyModel& model = *models_.emplace_back(prototype_->clone());
   Json& parameters = parameters_.emplace_back(fixed);
-  const auto entries = model.parameters().entries;
-  for (const auto& entry : std::ranges::reverse_view(entries)) {
+  auto entries = model.parameters().entries;
+  std::ranges::reverse(entries);  // the last varies fastest
+  for (const auto& entry : entries) {
     if (!scans_.contains(entry.name)) continue;
     const auto& values = scans_[entry.name];
     *std::get<double*>(entry.member) = values[number % values.size()];

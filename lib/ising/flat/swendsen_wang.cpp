@@ -199,7 +199,7 @@ class Step {
     const u32 first = runs.first == 1 ? 0 : u32(runs.first);
     for (run = runs.first; run < runs.last; ++run) {
       u32 parent = parents[run];
-      if (__builtin_expect(parent >= first, 1)) {
+      if (parent >= first) [[likely]] {
         flips[run] = flips[parent];
         continue;
       }
