@@ -21,6 +21,10 @@ constexpr int kJumpsPerStep = 3;
 /// The acceptance rate to aim for along one direction (Yang and Rodriguez 2013).
 constexpr double kBestRate = 0.28;
 
+/// Formulas overflow far from their mass, so beyond so many of the chain's scales an undefined density is a rejection.
+/// Where it borders on the mass, a short move finds it.
+constexpr double kFar = 20;
+
 /// The middle and the radius of the starts, in the free coordinate.
 std::pair<double, double> scatter_of(const Variable& variable) {
   double middle = variable.start ? variable.to_free(*variable.start) : 0;
@@ -47,14 +51,15 @@ class Kernel::Step {
     values_ = kernel.is_plain_ ? free_ : white_ + size_;
   }
 
-  /// That of the proposal in `free()`.
-  double log_density() {
+  /// That of the proposal in `free()`, which is `length` scales away.
+  double log_density(double length = 0) {
     double log_slope = 0;
     for (size_t i = 0; i < size_ && !kernel_.is_plain_; ++i)
       log_slope += kernel_.variables_[i].from_free(free_[i], values_[i]);
     if (log_slope == kNever) return kNever;
     const double result = density_({values_, size_});
     if (result < -kNever) return result + log_slope;
+    if (std::abs(length) > kFar) return kNever;
     if (std::any_of(values_, values_ + size_, [](double x) { return !(std::abs(x) < 1e150); }))
       return kNever;  // overflow
     refuse("the log density is {} at {}; give bounds, or make it -inf, where it is not defined",
@@ -77,7 +82,7 @@ class Kernel::Step {
       const double distance =
           at_.scales[j] * stretch() * std::copysign(0.4 + std::abs(double(word) + 0.5) * 0x1p-31 * 1.1, word);
       for (size_t i = 0; i < size_; ++i) free_[i] = at_.free[i] + distance * at_.shape[j * size_ + i];
-      const double proposed = log_density();
+      const double proposed = log_density(distance / at_.scales[j]);
       const bool moves = random_.accepts(proposed - at_.log_density);
       ++proposed_;
       if (learns_) rescale(j, (double(moves) - kBestRate) * gain());
@@ -99,9 +104,10 @@ class Kernel::Step {
       const double* column = &at_.shape[j * size_];
       for (size_t i = j; i < size_; ++i) free_[i] += white * column[i];
     }
-    const double proposed = log_density();
+    const double squared_length = square(white_);
+    const double proposed = log_density(std::sqrt(squared_length / double(size_)));
     const double hastings = (freedom + double(size_)) / 2 *
-                            reproducible::log((width + square(white_)) / (width + square(at_.white.data())));
+                            reproducible::log((width + squared_length) / (width + square(at_.white.data())));
     const bool moves = random_.accepts(proposed - at_.log_density + hastings);
     ++proposed_;
     if (learns_) at_.jump_rate += (double(moves) - at_.jump_rate) / 128;
@@ -119,7 +125,7 @@ class Kernel::Step {
       double found = 0;
       const auto is_inside = [&](double offset) {
         free_[j] = at_.free[j] + offset;
-        return (found = log_density()) >= level;
+        return (found = log_density(offset / at_.scales[j])) >= level;
       };
       const double width = at_.scales[j] * stretch();
       double left = -width * random_.uniform();

@@ -147,3 +147,16 @@ def test_faults_are_named(options, cause):
 def test_minus_infinity_is_a_rejection_and_no_integral_is_a_divergence():
     assert_means(point_of("sample --var x --log-density 'x > 40 ? 40 - x : -inf' --seed 1"), x=41)
     assert "diverged" in refusal("sample --var x --log-density x --seed 1", status=1)
+
+
+GAMMAS = "".join(f" --var {x}:0:inf" for x in "abcd") + " --log-density '2*log(a*b*c*d) - a - b - c - d'"
+AUTOREGRESSIONS = "".join(f" --var {x} --step '{x} = 0.8*{x} + normal(0.6, 1)'" for x in "abcd")
+
+
+@pytest.mark.parametrize("command", [f"sample --kernel {name}{GAMMAS}" for name in KERNELS] + [
+    f"simulate{AUTOREGRESSIONS}"])
+def test_intervals_cover(command):
+    """Four independent variables with mean 3, so the share has a standard error of 0.01."""
+    found = [x for seed in range(120)
+             for x in point_of(f"{command} --chains 4 --draws 1000 --seed {seed}")["variables"].values()]
+    assert 0.915 < np.mean([abs(x["mean"] - 3) < 1.96 * x["mcse_mean"] for x in found]) < 0.985
