@@ -146,7 +146,7 @@ class Kernel::Step {
 
   void finish() const {
     at_.acceptance = double(accepted_) / double(proposed_);
-    if (std::ranges::all_of(at_.values, [](double x) { return std::abs(x) < 1e140; })) return;
+    if (std::ranges::all_of(at_.values, [](double x) { return std::abs(x) < 1e100; })) return;
     fail("the chain has diverged, to {}; the density may have no finite integral", describe(at_.values.data()));
   }
 

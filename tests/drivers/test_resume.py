@@ -26,7 +26,7 @@ def test_a_larger_draw_count_extends_and_a_smaller_loses_nothing():
 
 @pytest.mark.parametrize("was, now", [
     ("--size 12x11", "--size 11x12"), ("0.44", "0.45"), ("--seed 2", "--seed 3"), ("", "--chains 9"),
-    ("", "--thin 7"), ("", "--warmup 7"), ("", "--field 0.1"), ("", "--boundary free"), ("", "--update metropolis"),
+    ("", "--thin 7"), ("", "--warmup 7"), ("", "--field 0.1"), ("", "--boundary free"), ("", "--update heat-bath"),
 ])
 def test_changed_settings_are_refused_by_name(was, now):
     run(f"{SHORT} --draws 10 --output run.h5")
@@ -38,7 +38,7 @@ def test_changed_settings_are_refused_by_name(was, now):
 
 def test_naming_what_auto_chose_is_no_change():
     run(f"{SHORT} --draws 10 --output run.h5")
-    assert result(f"{SHORT} --draws 20 --output run.h5 --resume --update heat-bath")["points"][0]["draws"] == 20
+    assert result(f"{SHORT} --draws 20 --output run.h5 --resume --update metropolis")["points"][0]["draws"] == 20
 
 
 @pytest.mark.parametrize("ranks, number", [(0, signal.SIGUSR1), (0, signal.SIGINT), (0, signal.SIGTERM),

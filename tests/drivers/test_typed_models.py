@@ -57,8 +57,10 @@ def test_a_curved_density_and_a_planted_bias():
         assert_means(point_of(command.format(0.15)), y=1)
 
 
-def test_far_apart_modes_are_not_converged():
-    point = point_of("sample --var x --log-density 'logaddexp(-(x-30)^2/2, -(x+30)^2/2)' --seed 1")
+def test_near_modes_are_bridged_and_far_ones_are_not_converged():
+    modes = "sample --var x --log-density 'logaddexp(-(x-d)^2/2, -(x+d)^2/2)' --seed 1 --let d="
+    assert_means(point_of(f"{modes}10"), x=0)
+    point = point_of(f"{modes}100")
     assert "not-converged" in codes(point, "x") and not point["variables"]["x"]["reliable"]
 
 
