@@ -63,7 +63,7 @@ std::string ranks(const Chains& chains, const std::vector<size_t>& shown) {
     Numbers heights;
     for (double before = 0; const double edge : std::span(edges).subspan(1)) {
       const double cut = sorted[std::min(size_t(edge * double(sorted.size())), sorted.size() - 1)];
-      const auto [first, last] = std::ranges::equal_range(sorted, cut);
+      const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), cut);
       const double below = share_where([&](double x) { return x < cut; }) +
                            share_where([&](double x) { return x == cut; }) * (edge - share_at(first)) /
                                (share_at(last) - share_at(first));

@@ -70,7 +70,7 @@ HWY_INLINE void take(std::span<const Lanes<Count>> picks, Lanes<Count>& before) 
   }
 }
 
-HWY_NOINLINE void empty_urn(Batch& batch, const Block& block) {
+HWY_NOINLINE inline void empty_urn(Batch& batch, const Block& block) {
   const size_t columns = block.columns();
   std::vector<Lanes<Count>> storage(2 * columns + 1);  // begins with the end of no column, which stays 0
   const auto ends = std::span(storage).subspan(1, columns);
