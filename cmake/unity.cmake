@@ -1,5 +1,5 @@
-# With CMAKE_UNITY_BUILD, compiles each folder's files of a target as one, which parses the large headers far less often. Names
-# in unnamed namespaces must then differ within a folder.
+# Compiles each folder's files of a target as one, which parses the large headers far less often. Names in unnamed
+# namespaces must then differ within a folder.
 function(unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
