@@ -15,3 +15,8 @@ else()
   target_sources(ergodic_lib PRIVATE ising/no_gpu.cpp)
 endif()
 unite_by_folder(ergodic_lib)
+
+if(ERGODIC_FUZZ)
+  # Instrumenting its unrolled kernels takes clang over ten minutes.
+  set_source_files_properties(ising/cpu_kernel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
