@@ -31,7 +31,8 @@ class NetcdfDraws final : public ForeignDraws {
     std::vector<std::string> variables;
     for (const std::string& member : hdf5::list_datasets(file_, group))
       add_array(fmt::format("{}/{}", group, member), member, variables);
-    if (variables.empty()) refuse("'{}' is not an ergodic run file, and has no arrays of numbers by chain and draw", name);
+    if (variables.empty())
+      refuse("'{}' is not an ergodic run file, and has no arrays of numbers by chain and draw", name);
     const Array& first = arrays_.front();
     describe(std::move(variables), i64(first.shape[first.chain_axis]), i64(first.shape[first.draw_axis]));
     if (info.chains * progress[0].draws == 0) refuse("'{}' holds no draws", name);

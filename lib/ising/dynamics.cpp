@@ -44,11 +44,13 @@ bool walls_matter(const System& system) {
   return of_domains > 0.01 * of_single_spins && domains.count() > 1e-9 && domains.lifetime > 50;
 }
 
-/// Metropolis moves faster, except where nearly all of its flips succeed, or hardly any. In a field its kernel is slower.
+/// Metropolis moves faster, except where nearly all of its flips succeed, or hardly any. In a field its kernel is
+/// slower.
 Dynamics local_for(const System& system) {
   const double critical = critical_beta(system.lattice.dimension());
   const double coupling = std::abs(system.beta);
-  return named(system.field == 0 && coupling > 0.4 * critical && coupling < 1.25 * critical ? "metropolis" : "heat-bath");
+  return named(system.field == 0 && coupling > 0.4 * critical && coupling < 1.25 * critical ? "metropolis"
+                                                                                            : "heat-bath");
 }
 
 // The thresholds are where the two took equally long, by the geometric mean over the energy and the order.

@@ -40,10 +40,10 @@ Structure::Structure(const Matrix& matrix) : places(matrix.size()) {
   std::vector<i64> levels(matrix.size(), kUnseen);
   for (u32 index = 0; index < classes.size(); ++index) {
     if (is_full) {
- classes[index].period = 1;
- } else {
- examine(matrix, class_of, classes[index], levels);
- }
+      classes[index].period = 1;
+    } else {
+      examine(matrix, class_of, classes[index], levels);
+    }
     if (classes[index].is_closed) closed.push_back(index);
   }
 }

@@ -1,7 +1,7 @@
 #include "lib/parallel/resources.h"
 
-#include <omp.h>
 #include <malloc.h>
+#include <omp.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -46,8 +46,8 @@ int choose_threads(const World& world, std::optional<i64> asked) {
 }
 
 void reuse_freed_memory() {
- mallopt(M_MMAP_MAX, 0);
- mallopt(M_TRIM_THRESHOLD, -1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
 }
 
 double host_memory() {

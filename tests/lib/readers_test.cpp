@@ -18,7 +18,8 @@ TEST(Readers, MangledTextIsReadOrRefused) {
     std::string text = samples[trial % samples.size()];
     const std::string& other = samples[random.below(samples.size())];
     for (u32 edits = 1 + random.below(3); edits > 0; --edits) {
-      text.replace(random.below(text.size() + 1), random.below(3), other.substr(random.below(other.size()), random.below(4)));
+      text.replace(random.below(text.size() + 1), random.below(3),
+                   other.substr(random.below(other.size()), random.below(4)));
     }
     ASSERT_NO_THROW(accepted += testing::read_in_every_way(text)) << text;
   }
