@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from program import ROOT, bits, committed, draws, refusal, result, run, start, uninterrupted, wait_until
+from program import ROOT, bits, committed, draws, refusal, result, run, start, uninterrupted, wait_until, unsanitized
 
 COMMAND = "ising --size 12x11 --beta 0.3,0.44 --chains 3 --seed 2"
 
@@ -134,6 +134,7 @@ def test_a_full_disk():
         subprocess.run("umount small".split(), check=True)
 
 
+@unsanitized
 def test_memory_does_not_grow_with_the_draws():
     process = start("ising --size 4x4 --chains 32 --thin 1 --draws 1e9 --output run.h5 --checkpoint-every 0.05")
     try:
