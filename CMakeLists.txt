@@ -1,8 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(ergodic VERSION 0.2.0 LANGUAGES C CXX)  # FindHDF5 needs C
+project(ergodic VERSION 0.2.1 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(ERGODIC_TESTS "Build the tests" OFF)
-option(ERGODIC_FUZZ "Build the fuzzer with them; it needs clang" OFF)
 option(ERGODIC_CUDA "Build the GPU back end if there is a CUDA compiler" ON)
 option(ERGODIC_WERROR "Treat compiler warnings as errors" OFF)
 

@@ -1,43 +1,35 @@
 #include "analysis/averages.h"
 
-#include <cmath>
+#include <numeric>
 
 #include "analysis/moments.h"
 
 namespace ergodic {
 
 std::vector<Average> averages_of(const Pool& pool) {
-  const RunInfo& info = pool.sources.front().run->info;
-  const auto for_each_chain = [&](const auto& visit) {
-    for (const Source& source : pool.sources) {
-      for (i64 chain = 0; chain < source.run->info.chains && source.progress().draws > 0; ++chain) {
-        visit(source.run->tallies_of(source.point, chain), double(source.progress().draws));
-      }
+  std::vector<std::span<const double>> sums;  // by chain
+  std::vector<double> lengths;
+  for (const Source& source : pool.sources) {
+    for (i64 chain = 0; chain < source.run->info.chains && source.progress().draws > 0; ++chain) {
+      sums.push_back(source.run->tallies_of(source.point, chain));
+      lengths.push_back(double(source.progress().draws));
     }
-  };
-  std::vector<double> means(info.tallies_per_chain());
-  std::vector<double> squares(means.size());
-  double draws = 0;
-  double chains = 0;
-  for_each_chain([&](std::span<const double> sums, double length) {
-    for (size_t i = 0; i < means.size(); ++i) means[i] += sums[i];
-    draws += length;
-    ++chains;
-  });
-  for (double& mean : means) mean /= draws;
-  for_each_chain([&](std::span<const double> sums, double length) {
-    for (size_t i = 0; i < means.size(); ++i) squares[i] += length * std::pow(sums[i] / length - means[i], 2);
-  });
-  // Widened by the variance of Student's t.
-  for (double& square : squares) square = chains > 3 ? std::sqrt(square / ((chains - 3) * draws)) : kUndefined;
-
+  }
+  const double draws = std::accumulate(lengths.begin(), lengths.end(), 0.0);
+  std::vector<double> chain_means(sums.size());
   std::vector<Average> averages;
-  i64 first = 0;
-  for (const auto& [name, size] : info.tallies.items()) {
-    const i64 last = first + size.get<i64>();
-    averages.push_back(
-        {name, {means.begin() + first, means.begin() + last}, {squares.begin() + first, squares.begin() + last}});
-    first = last;
+  i64 tally = 0;
+  for (const auto& [name, size] : pool.info().tallies.items()) {
+    Average& average = averages.emplace_back(Average{name, {}, {}});
+    for (const i64 last = tally + size.get<i64>(); tally < last; ++tally) {
+      double sum = 0;
+      for (size_t chain = 0; chain < sums.size(); ++chain) {
+        sum += sums[chain][tally];
+        chain_means[chain] = sums[chain][tally] / lengths[chain];
+      }
+      average.means.push_back(sum / draws);
+      average.errors.push_back(error_between(chain_means, lengths, sum / draws));
+    }
   }
   return averages;
 }

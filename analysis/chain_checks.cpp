@@ -3,27 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "analysis/groups.h"
 
 namespace ergodic {
-namespace {
-
-std::vector<std::span<const double>> chains_of(std::span<const Draws> groups) {
-  std::vector<std::span<const double>> chains;
-  for (const Draws& group : groups) {
-    for (i64 chain = 0; chain < group.chains; ++chain) chains.push_back(group.chain(chain));
-  }
-  return chains;
-}
-
-/// The error of a weighted mean of independent means, widened as Student's t is.
-double error_between(std::span<const double> means, std::span<const double> weights, double mean) {
-  double squares = 0;
-  for (size_t i = 0; i < means.size(); ++i) squares += weights[i] * (means[i] - mean) * (means[i] - mean);
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  return means.size() > 3 ? std::sqrt(squares / (total * double(means.size() - 3))) : kUndefined;
-}
-
-}  // namespace
 
 void find_non_finite(std::span<const Draws> groups, Diagnostics& result) {
   const auto chains = chains_of(groups);

@@ -1,5 +1,6 @@
 #include "analysis/csv_summary.h"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>

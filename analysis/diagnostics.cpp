@@ -7,6 +7,7 @@
 
 #include "analysis/chain_checks.h"
 #include "analysis/ess.h"
+#include "analysis/groups.h"
 #include "analysis/ranks.h"
 #include "analysis/tails.h"
 
@@ -83,10 +84,8 @@ double effective_size_of(std::span<const Draws> groups) {
 Diagnostics diagnose(std::span<const Draws> groups, i64 superchains) {
   Diagnostics result;
   if (groups.empty()) return result;
-  std::vector<double> joined;
-  for (size_t i = 0; i < groups.size() && groups.size() > 1; ++i)
-    joined.insert(joined.end(), groups[i].values.begin(), groups[i].values.end());
-  const std::span<const double> all = groups.size() > 1 ? joined : groups[0].values;
+  const auto copy = groups.size() > 1 ? joined(groups) : std::vector<double>();
+  const std::span<const double> all = groups.size() > 1 ? copy : groups[0].values;
   const auto count = double(all.size());
   const double mean = mean_of(all);
   if (!std::isfinite(mean)) find_non_finite(groups, result);

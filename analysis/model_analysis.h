@@ -24,8 +24,12 @@ struct ModelAnalysis {
   /// The model's own verdict on whether a point has met a target, if it has one.
   std::function<std::optional<bool>(const Source&, const std::string& name, double error)> meets_target{};
 
+  /// Whether a point with these parameters was not asked for, and only serves those that were. It discards no draws.
+  std::function<bool(const Json& parameters)> serves_others{};
+
   bool has_bounded_variables = false;
   bool tallies_are_sums = true;  ///< over the draws, which makes them averages
+  bool reweights = false;
 };
 
 bool is_built_in(const std::string& model);

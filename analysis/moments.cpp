@@ -3,6 +3,7 @@
 #include <array>
 #include <numeric>
 
+#include <cmath>
 #include "lib/core/simd.h"
 
 namespace ergodic {
@@ -38,6 +39,13 @@ double sum_of_powers(std::span<const double> values, double centre, int power, d
 double mean_of(std::span<const double> values) {
   return values.empty() ? kUndefined
                         : values.front() + sum_of_powers(values, values.front(), 1) / double(values.size());
+}
+
+double error_between(std::span<const double> means, std::span<const double> weights, double mean) {
+  double squares = 0;
+  for (size_t i = 0; i < means.size(); ++i) squares += weights[i] * (means[i] - mean) * (means[i] - mean);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  return means.size() > 3 ? std::sqrt(squares / (total * double(means.size() - 3))) : kUndefined;
 }
 
 }  // namespace ergodic

@@ -19,4 +19,7 @@ inline double variance_of(std::span<const double> values) {
   return values.size() < 2 ? kUndefined : sum_of_powers(values, mean_of(values), 2) / double(values.size() - 1);
 }
 
+/// The error of a weighted mean of independent means, widened as Student's t is.
+double error_between(std::span<const double> means, std::span<const double> weights, double mean);
+
 }  // namespace ergodic

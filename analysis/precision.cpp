@@ -37,11 +37,22 @@ class PrecisionRule final : public StopRule {
       const Draws draws = run.read(point, found - variables.begin());
       const double error = std::sqrt(variance_of(draws.values) / effective_sample_size(Series::halves(draws)));
       if (!(error <= target_.error)) return false;
+    } else if (is_far_from_target({&run, point})) {
+      return false;
     }
-    return meets_target(*summarize_point(run, point).find(target_.name), target_.error);
+    return meets_target(*summarize_point({&run, point}).find(target_.name), target_.error);
   }
 
  private:
+  /// A summary of all draws at every check would cost more than the sampling. That of the last sixteenth has four
+  /// times the error, give or take a tenth if it is reliable; a wrong guess costs only a later stop.
+  bool is_far_from_target(Source source) const {
+    if (source.total_draws() < 100'000) return false;
+    source.discarded = source.draws() - source.draws() / 16;
+    const Estimate estimate = *summarize_point(source).find(target_.name);
+    return estimate.reliable && estimate.error > 4 * 1.2 * target_.error;
+  }
+
   Target target_;
 };
 

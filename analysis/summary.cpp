@@ -1,18 +1,14 @@
 #include "analysis/summary.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
-#include <mutex>
 
 #include "analysis/answers.h"
 #include "analysis/model_analysis.h"
 #include "analysis/reliability.h"
-#include "analysis/sorted_draws.h"
+#include "analysis/workers.h"
 #include "lib/core/error.h"
-#include "lib/core/text.h"
-#include "lib/parallel/resources.h"
-#include "lib/parallel/team.h"
+#include "lib/parallel/world.h"
 
 namespace ergodic {
 namespace {
@@ -51,56 +47,6 @@ void check_target(PointSummary& summary) {
                    summary.draws, wanted)});
 }
 
-/// As many as were asked for, if the memory holds a variable for each.
-int threads_that_fit(const std::vector<PointSummary>& points, int threads) {
-  const i64 draws = std::ranges::max_element(points, {}, &PointSummary::total_draws)->total_draws;
-  const double needed = kAnalysisBytesPerDraw * double(std::max<i64>(draws, 1));
-  const double memory = needed > 1e7 ? usable_memory() : HUGE_VAL;
-  if (needed > memory)
-    refuse("analysing {} draws of one point needs {} of memory, but there is {}", draws, format_bytes(needed),
-           format_bytes(memory));
-  if (draws > SortedDraws::kMostDraws) refuse("a point has {} draws; the limit is {}", draws, SortedDraws::kMostDraws);
-  return int(std::clamp(memory / needed / 2, 1.0, double(threads)));
-}
-
-/// By point and variable. Variables are read one at a time and in order, which is how files are fastest.
-std::vector<Diagnostics> diagnose_all(const std::vector<PointSummary>& points, const std::vector<size_t>& variables,
-                                      i64 superchains, Workers workers) {
-  const Group alone;
-  const Group& ranks = workers.ranks != nullptr ? *workers.ranks : alone;
-  std::vector<Diagnostics> all(points.size() * variables.size());
-  const Range mine = Range{0, std::ssize(all)}.part(ranks.rank(), ranks.size());
-  reuse_freed_memory();
-  std::mutex reading;
-  i64 next = mine.first;
-  const auto work = [&](const Team& /*team*/) {
-    for (;;) {
-      std::unique_lock lock(reading);
-      const i64 task = next++;
-      if (task >= mine.last) return;
-      const auto groups = points[task / variables.size()].pool.read(variables[task % variables.size()]);
-      lock.unlock();
-      all[task] = diagnose(groups, superchains);
-    }
-  };
-  const auto share = [&] {
-    const auto threads = int(std::clamp<i64>(mine.size(), 1, threads_that_fit(points, workers.threads)));
-    run_jobs(std::vector<Job>(threads, {.work = work}), threads);
-  };
-  if (ranks.size() == 1) {
-    share();
-    return all;
-  }
-  ranks.together(share);
-  for (int rank = 1; rank < ranks.size(); ++rank) {
-    const Range theirs = Range{0, std::ssize(all)}.part(rank, ranks.size());
-    const auto bytes = std::as_writable_bytes(std::span(all).subspan(theirs.first, theirs.size()));
-    if (ranks.rank() == rank) ranks.send(0, bytes);
-    if (ranks.is_root()) ranks.receive(rank, bytes);
-  }
-  return all;
-}
-
 /// Fills in the points. False on the ranks that only help.
 bool estimate(std::vector<PointSummary>& points, const Questions& questions, Workers workers) {
   const RunInfo& info = points.front().pool.info();
@@ -130,13 +76,13 @@ bool estimate(std::vector<PointSummary>& points, const Questions& questions, Wor
 std::vector<PointSummary> pool_points(std::span<const RunData* const> runs, const Questions& questions,
                                       Summary& summary) {
   const RunInfo& first = runs.front()->info;
-  const bool tallies_must_match = ModelAnalysis::of(first.model).tallies_are_sums;
+  const ModelAnalysis model = ModelAnalysis::of(first.model);
   std::vector<Pool> pools;
   std::map<std::string, size_t> pool_by_parameters;
   for (const RunData* run : runs) {
     const RunInfo& info = run->info;
     if (info.model != first.model || info.variables != first.variables ||
-        (tallies_must_match && info.tallies != first.tallies)) {
+        (model.tallies_are_sums && info.tallies != first.tallies)) {
       refuse("'{}' and '{}' cannot be pooled: they hold different models or variables", runs.front()->name, run->name);
     }
     if (info.model != kForeignModel && std::ranges::count(summary.seeds, info.seed) == 0)
@@ -144,7 +90,8 @@ std::vector<PointSummary> pool_points(std::span<const RunData* const> runs, cons
     for (size_t point = 0; point < info.points(); ++point) {
       const auto [entry, is_new] = pool_by_parameters.try_emplace(dumped(info.parameters[point]), pools.size());
       if (is_new) pools.emplace_back();
-      pools[entry->second].add({run, point, info.parameters[point].contains("path") ? 0 : questions.discard});
+      const bool keeps_all = model.serves_others && model.serves_others(info.parameters[point]);
+      pools[entry->second].add({run, point, keeps_all ? 0 : questions.discard});
       summary.finished = summary.finished && run->progress[point].finished != 0;
     }
   }
@@ -172,10 +119,11 @@ Summary summarize(std::span<const RunData* const> runs, const Questions& questio
   const RunInfo& info = runs.front()->info;
   summary.model = info.model;
   summary.settings = info.settings;
-  if (summary.model != "ising" && !questions.reweight.empty()) refuse("--reweight is for Ising runs");
+  const ModelAnalysis model = ModelAnalysis::of(info.model);
+  if (!model.reweights && !questions.reweight.empty()) refuse("--reweight is for Ising runs");
   summary.points = pool_points(runs, questions, summary);
   if (!estimate(summary.points, questions, workers)) return {};
-  if (const auto add = ModelAnalysis::of(summary.model).add_to_summary) add(questions, summary);
+  if (model.add_to_summary) model.add_to_summary(questions, summary);
   std::ranges::for_each(summary.points, check_target);
   if (questions.select.empty()) return summary;
 
@@ -190,8 +138,8 @@ Summary summarize(std::span<const RunData* const> runs, const Questions& questio
   return summary;
 }
 
-PointSummary summarize_point(const RunData& run, size_t point) {
-  std::vector points = {describe({{{&run, point}}})};
+PointSummary summarize_point(const Source& source) {
+  std::vector points = {describe({{source}})};
   estimate(points, {}, {});
   return std::move(points.front());
 }

@@ -64,7 +64,7 @@ struct Workers {
 /// Pools the points of equal parameters over runs of one model.
 Summary summarize(std::span<const RunData* const> runs, const Questions& questions = {}, Workers workers = {});
 
-PointSummary summarize_point(const RunData& run, size_t point);
+PointSummary summarize_point(const Source& source);
 
 /// The names of the estimates that a summary of this run will have.
 std::vector<std::string> estimate_names(const RunInfo& run);

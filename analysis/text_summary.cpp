@@ -1,5 +1,6 @@
 #include "analysis/text_summary.h"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include "analysis/text_summary.h"
 #include "drivers/commands.h"
 #include "lib/core/text.h"
-#include "lib/io/foreign_draws.h"
+#include "lib/io/open_runs.h"
 #include "lib/parallel/resources.h"
 #include "lib/table/table_model.h"
 

@@ -1,9 +1,5 @@
 #include "drivers/commands.h"
 
-#include <cstdio>
-#include <cstring>
-#include <fstream>
-
 #include "analysis/json_summary.h"
 #include "analysis/precision.h"
 #include "analysis/table/output.h"
@@ -66,6 +62,7 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
   world.together([&] {
     if (setup.plan.target) stop = make_precision_rule(*setup.plan.target, setup.info);
   });
+  const Workers workers{setup.threads};
   const Outcome outcome = run(world, std::move(setup), BatchMeansWarmup(), stop.get());
   release_stop_signals();
 
@@ -81,7 +78,7 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
     try {
       const std::array<const RunData*, 1> runs = {outcome.data.get()};
       if (model.name() == table::kModelName) return print(table::summarize(runs), request.as_json);
-      Summary summary = summarize(runs, {}, {outcome.threads});
+      Summary summary = summarize(runs, {}, workers);
       summary.findings.update(request.findings);
       summary.findings_text += request.findings_text;
       print(summary, request.as_json);
@@ -92,28 +89,5 @@ ExitStatus run_model(World& world, const Model& model, const Request& request) {
   });
   return finished ? kDone : kResumable;
 }
-
-std::function<std::string(std::string_view)> replacing_only(std::string_view beginning) {
-  return [=](std::string_view path) {
-    std::string start(beginning.size(), ' ');
-    if (std::filesystem::is_regular_file(path) &&
-        std::ifstream(std::string(path)).read(start.data(), std::ssize(start)).gcount() > 0 && start != beginning) {
-      refuse("'{}' exists, and this option did not write it; remove it, or name another file", path);
-    }
-    return parse_output_path(path);
-  };
-}
-
-void write_output(const std::string& path, const std::string& text) {
-  path == "-" ? print(text) : write_text(path, text);
-}
-
-void print(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    fail("cannot write the result: {}", std::strerror(errno));
-  }
-}
-
-void print(const Json& json) { print(dumped(json, 1) + '\n'); }
 
 }  // namespace ergodic

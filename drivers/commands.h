@@ -5,6 +5,7 @@
 
 #include "analysis/summary.h"
 #include "lib/core/error.h"
+#include "lib/io/output_file.h"
 #include "lib/io/text_file.h"
 #include "lib/parallel/world.h"
 #include "lib/run/model.h"
@@ -47,19 +48,12 @@ ExitStatus run_model(World& world, const Model& model, const Request& request);
 /// The same for a model that has declared its own options, and needs nothing between them and the run.
 ExitStatus run_command(World& world, Options& options, Arguments arguments, const Model& model);
 
-/// Parses the path of an output that may replace only a file with this beginning, so that a slip in the order of the
-/// arguments cannot cost an input.
-std::function<std::string(std::string_view)> replacing_only(std::string_view beginning);
-
-/// "-" is standard output.
-void write_output(const std::string& path, const std::string& text);
-
-/// Writes to standard output, and throws if that fails.
-void print(const std::string& text);
-void print(const Json& json);
+inline void print(const std::string& text) { write_output("-", text); }
+inline void print(const Json& json) { print(dumped(json, 1) + '\n'); }
 
 template <class Result>
 void print(const Result& result, bool as_json) {
   as_json ? print(to_json(result)) : print(to_text(result));
 }
+
 }  // namespace ergodic

@@ -74,7 +74,8 @@ ExitStatus markov_command(World& world, Arguments arguments) {
     if (paths.size() != (up || down ? 0 : 1) || up.has_value() != down.has_value())
       refuse("name one file with a matrix, or give --up and --down");
     check_simulation(simulates, !up, request.plan);
-    if (!up) outputs.check_against(paths[0]);
+    std::ranges::copy(asked.paths(), std::back_inserter(paths));
+    for (const auto& path : paths) outputs.check_against(path);
   });
   if (up) {
     world.on_root([&] { print(markov::BirthDeath(*up, *down), request.as_json); });
@@ -82,8 +83,8 @@ ExitStatus markov_command(World& world, Arguments arguments) {
   }
 
   reuse_freed_memory();
+  choose_threads(world, request.plan.threads);
   std::map<std::string, TextFile> files;
-  std::ranges::copy(asked.paths(), std::back_inserter(paths));
   for (const auto& path : paths) files[path] = read_everywhere(world, path);
   markov::Question question;
   std::optional<markov::Simulation> simulation;

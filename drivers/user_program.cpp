@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <ergodic/ergodic.h>
 
 #include <filesystem>

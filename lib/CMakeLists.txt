@@ -16,7 +16,7 @@ else()
 endif()
 unite_by_folder(ergodic_lib)
 
-if(ERGODIC_FUZZ)
-  # Instrumenting its unrolled kernels takes clang over ten minutes.
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  # It parses nothing, and instrumenting its unrolled kernels takes clang over ten minutes.
   set_source_files_properties(ising/cpu_kernel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()

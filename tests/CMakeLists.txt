@@ -9,7 +9,7 @@ add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 add_library(fuzz_entry OBJECT fuzz/parsers.cpp)
 target_link_libraries(fuzz_entry PRIVATE ergodic_settings)
-if(ERGODIC_FUZZ)
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz_parsers support/readers.cpp)
   target_link_libraries(fuzz_parsers PRIVATE fuzz_entry ergodic_lib -fsanitize=fuzzer)
 endif()

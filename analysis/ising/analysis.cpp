@@ -8,6 +8,7 @@
 #include "analysis/text_table.h"
 #include "lib/ising/flat/ladder.h"
 #include "lib/ising/observer.h"
+#include "lib/ising/path.h"
 
 namespace ergodic::ising {
 namespace {
@@ -43,7 +44,7 @@ void add_tempering(Summary& summary) {
 
 std::vector<std::string> derived_names(const RunInfo& run) {
   std::vector<std::string> names(kDerivedNames.begin(), kDerivedNames.end());
-  if (run.variables.size() > Observer::kStructureFactor) names.emplace_back("correlation_length");
+  if (run.variables.size() > kStructureFactor) names.emplace_back("correlation_length");
   if (run.settings.value("log-partition", Json()) == true) names.emplace_back("log_partition");
   return names;
 }
@@ -52,7 +53,7 @@ std::vector<std::string> derived_names(const RunInfo& run) {
 
 ModelAnalysis model_analysis() {
   const auto add_to_point = [](PointSummary& point) {
-    if (point.parameters.contains("path")) return;
+    if (is_on_a_path(point.parameters)) return;
     add_quantities(point);
     if (const double clusters = tally_of(point.pool, Ladder::kClusters); clusters > 0) {
       point.figures["clusters"] = clusters;
@@ -63,9 +64,16 @@ ModelAnalysis model_analysis() {
     add_tempering(summary);
     add_scans(questions, summary);
     add_log_partition(summary);
-    std::erase_if(summary.points, [](const PointSummary& point) { return point.parameters.contains("path"); });
+    std::erase_if(summary.points, [](const PointSummary& point) { return is_on_a_path(point.parameters); });
   };
-  return {derived_names, add_to_point, add_to_summary, path_meets_target, true, false};
+  return {.derived_names = derived_names,
+          .add_to_point = add_to_point,
+          .add_to_summary = add_to_summary,
+          .meets_target = path_meets_target,
+          .serves_others = is_on_a_path,
+          .has_bounded_variables = true,
+          .tallies_are_sums = false,
+          .reweights = true};
 }
 
 }  // namespace ergodic::ising

@@ -7,7 +7,7 @@
 #include "analysis/reliability.h"
 #include "lib/core/math.h"
 #include "lib/ising/dynamics.h"
-#include "lib/ising/walls.h"
+#include "lib/ising/scales.h"
 
 namespace ergodic::ising {
 namespace {

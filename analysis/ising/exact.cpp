@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "lib/ising/walls.h"
+#include "lib/ising/scales.h"
 
 namespace ergodic::ising {
 namespace {

@@ -8,6 +8,7 @@
 #include "analysis/ising/exact.h"
 #include "analysis/reliability.h"
 #include "lib/ising/ising_point.h"
+#include "lib/ising/observer.h"
 #include "lib/ising/path.h"
 
 namespace ergodic::ising {
@@ -22,7 +23,7 @@ struct Node {
 
 /// Where excitations are rare, the energy hardly varies, and a generous error for it costs little.
 Node node_of(const PointSummary& point) {
-  const Estimate& energy = point.estimates.front();
+  const Estimate& energy = point.estimates[kEnergy];
   const Diagnostics& figures = energy.diagnostics.value();
   const System system = system_of(point.parameters);
   const double measurements = double(point.total_draws) * point.choices.at("measurements").get<double>();
@@ -98,7 +99,7 @@ std::string lattice_key(Json parameters) {
 void add_log_partition(Summary& summary) {
   std::map<std::string, std::map<double, std::vector<Node>>> paths;  // by lattice and end
   for (const PointSummary& point : summary.points) {
-    if (!point.parameters.contains("path")) continue;
+    if (!is_on_a_path(point.parameters)) continue;
     auto& nodes = paths[lattice_key(point.parameters)][point.parameters.at("path")];
     if (nodes.empty()) nodes.emplace_back();  // at beta 0 the energy is 0
     nodes.push_back(node_of(point));
@@ -109,7 +110,7 @@ void add_log_partition(Summary& summary) {
     const auto path = std::ranges::find_if(
         ends, [&](const auto& entry) { return system.beta / entry.first > 0 && system.beta / entry.first <= 1; });
     const bool is_known = system.beta == 0 && summary.settings.value("log-partition", Json()) == true;
-    if (point.parameters.contains("path") || (path == ends.end() && !is_known)) continue;
+    if (is_on_a_path(point.parameters) || (path == ends.end() && !is_known)) continue;
     Estimate estimate = integrate(is_known ? std::vector<Node>() : path->second, system.beta);
     if (!estimate.reliable) void_estimate(estimate, point, "too-few-draws", "the path to it has too few draws", 4);
     if (const auto exact = exact_on_torus(system)) estimate.exact = exact->log_partition;
@@ -121,9 +122,9 @@ std::optional<bool> path_meets_target(const Source& source, const std::string& n
   const RunInfo& run = source.run->info;
   const Json& parameters = run.parameters[source.point];
   const bool is_wanted = name == "log_partition";
-  if (!parameters.contains("path") && !is_wanted) return std::nullopt;
-  const PointSummary point = summarize_point(*source.run, source.point);
-  if (!parameters.contains("path")) return point.estimates.front().reliable;
+  if (!is_on_a_path(parameters) && !is_wanted) return std::nullopt;
+  const PointSummary point = summarize_point(source);
+  if (!is_on_a_path(parameters)) return point.estimates[kEnergy].reliable;
   const Node node = node_of(point);
   if (!is_wanted) return node.reliable && source.progress().draws >= 1024;
 

@@ -9,11 +9,10 @@
 #include "analysis/reliability.h"
 #include "lib/core/math.h"
 #include "lib/ising/ising_point.h"
+#include "lib/ising/observer.h"
 
 namespace ergodic::ising {
 namespace {
-
-enum Place { kEnergy, kMagnetization, kAbsMagnetization, kStructureFactor };
 
 /// The second-moment correlation length along the longest side (Cooper, Freedman and Preston 1982).
 Estimate correlation_length(const System& system, const Jackknife& jackknife, PointSummary& point) {

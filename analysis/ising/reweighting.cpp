@@ -108,8 +108,8 @@ void Reweighting::fill_bins(std::span<const ScanPoint> points, std::vector<std::
   }
 }
 
-// Newton's method for the free energies, starting from the trapezoid rule. The jackknife's samples are so near the
-// whole that its last Hessian serves them too.
+// Newton's method for the free energies, starting from the trapezoid rule. The last steps, and the jackknife's
+// samples, are so near that one Hessian serves them.
 void Reweighting::solve(std::span<const ScanPoint> points, const std::vector<std::vector<double>>& counts) {
   const auto size = std::ssize(points);
   const auto bins = std::ssize(energies_);
@@ -122,25 +122,27 @@ void Reweighting::solve(std::span<const ScanPoint> points, const std::vector<std
   }
 
   VectorXd whole = VectorXd::Zero(size);
-  Eigen::LDLT<MatrixXd> hessian;
+  Eigen::LLT<MatrixXd> hessian;
   for (size_t sample = 0; sample < samples_; ++sample) {
     const Eigen::Map<const VectorXd> draws(counts[sample].data(), size);
     VectorXd in_bins(bins);
     for (i64 bin = 0; bin < bins; ++bin) in_bins[bin] = sums_[bin * samples_ + sample][0];
     VectorXd shifts = whole;
     VectorXd divisors;
+    double length = 1;
     for (int round = 0; round < 100; ++round) {
       const VectorXd scales = draws.array() * shifts.array().exp();
       divisors = factors.transpose() * scales;
       const VectorXd expected = scales.cwiseProduct(factors * in_bins.cwiseQuotient(divisors));
-      if (sample == 0) {
+      if (sample == 0 && length > 0.01) {
         const MatrixXd root = scales.asDiagonal() * factors * in_bins.cwiseSqrt().cwiseQuotient(divisors).asDiagonal();
-        MatrixXd matrix = MatrixXd(expected.asDiagonal()) - root * root.transpose();
+        MatrixXd matrix = (expected * (1 + 1e-10)).asDiagonal();  // so that rounding leaves it positive
+        matrix.selfadjointView<Eigen::Lower>().rankUpdate(root, -1);
         matrix(0, 0) += draws[0];  // fixes the constant that the equations leave open
         hessian.compute(matrix);
       }
       const VectorXd step = hessian.solve(draws - expected);
-      const double length = step.cwiseAbs().maxCoeff();
+      length = step.cwiseAbs().maxCoeff();
       if (length < 1e-8) break;
       shifts += step / std::max(length, 1.0);
     }

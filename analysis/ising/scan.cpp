@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "analysis/groups.h"
 #include "analysis/ising/critical_point.h"
 #include "analysis/jackknife.h"
 #include "analysis/text_summary.h"
@@ -12,6 +13,8 @@
 #include "lib/core/error.h"
 #include "lib/core/text.h"
 #include "lib/ising/ising_point.h"
+#include "lib/ising/observer.h"
+#include "lib/ising/path.h"
 #include "lib/parallel/resources.h"
 
 namespace ergodic::ising {
@@ -31,18 +34,13 @@ std::string with_error(const Figure& figure) { return ergodic::with_error(figure
 
 Json to_json(const Figure& figure) { return {{"value", figure.value}, {"mcse", figure.error}}; }
 
-std::vector<double> all_draws(const Pool& pool, size_t variable) {
-  std::vector<double> values;
-  for (const Draws& group : pool.read(variable)) values.insert(values.end(), group.values.begin(), group.values.end());
-  return values;
-}
-
 class Scans {
  public:
   explicit Scans(Summary& summary) : summary_(summary) {
     for (size_t index = 0; index < summary.points.size(); ++index) {
       const PointSummary& point = summary.points[index];
-      if (point.parameters.contains("path") || !(point.estimates[0].error > 0 && point.estimates[2].error > 0))
+      if (is_on_a_path(point.parameters) ||
+          !(point.estimates[kEnergy].error > 0 && point.estimates[kAbsMagnetization].error > 0))
         continue;
       const System system = system_of(point.parameters);
       const auto key = std::tuple(system.lattice.sites(), system.lattice.name(), system.lattice.periodic, system.field);
@@ -93,7 +91,8 @@ class Scans {
 
   double effective_size(size_t index) const {
     const auto& estimates = summary_.points[index].estimates;
-    return std::min(estimates[0].diagnostics.value().ess_mean, estimates[2].diagnostics.value().ess_mean);
+    return std::min(estimates[kEnergy].diagnostics.value().ess_mean,
+                    estimates[kAbsMagnetization].diagnostics.value().ess_mean);
   }
 
   void reweight(Scan& scan, i64 blocks) {
@@ -114,12 +113,12 @@ class Scans {
     for (const size_t index : scan.points) {
       const auto& estimates = summary_.points[index].estimates;
       ScanPoint point{beta_of(index),
-                      estimates[0].value,
-                      estimates[0].diagnostics.value().sd,
+                      estimates[kEnergy].value,
+                      estimates[kEnergy].diagnostics.value().sd,
                       effective_size(index),
-                      all_draws(summary_.points[index].pool, 0),
-                      all_draws(summary_.points[index].pool, 2)};
-      scan.reliable = scan.reliable && estimates[0].reliable && estimates[2].reliable;
+                      joined(summary_.points[index].pool.read(kEnergy)),
+                      joined(summary_.points[index].pool.read(kAbsMagnetization))};
+      scan.reliable = scan.reliable && estimates[kEnergy].reliable && estimates[kAbsMagnetization].reliable;
       if (!stretch.empty() && !overlap(stretch.back(), point)) {
         gaps.push_back(fmt::format("{} to {}", stretch.back().beta, point.beta));
         summary_.findings["reweighting_gaps"].push_back(

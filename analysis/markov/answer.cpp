@@ -38,8 +38,8 @@ void Answer::add_closed_class(const Class& one) {
   const auto& law = result.stationary.law;
   if (result.stationary.is_iterated) {
     notes.push_back(
-        fmt::format("the stationary law of the class of '{}' comes from iteration, since elimination would cost too "
-                    "much; two starts agreed to 1e-12",
+        fmt::format("the stationary law of the class of '{}' comes from iteration, since elimination would cost far "
+                    "more; two starts agreed to 1e-12",
                     chain.name(one.states[0])));
   }
   for (size_t place = 0; place < law.size() && question.costs; ++place) {

@@ -13,6 +13,9 @@ Json to_json(const BirthDeath& chain);
 std::string to_text(const Answer& answer);
 std::string to_text(const BirthDeath& chain);
 
+/// In a form that `Reading` reads back: dense if it is small, else as edges.
+std::string to_csv(const Chain& chain);
+
 /// For Graphviz, with a box around each class.
 std::string to_dot(const Answer& answer);
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/math/distributions/chi_squared.hpp>
 
 #include "analysis/report/page.h"
@@ -5,45 +7,17 @@
 #include "analysis/report/report.h"
 #include "analysis/table/output.h"
 #include "analysis/text_summary.h"
-#include "lib/table/direct.h"
-#include "lib/table/pivot.h"
+#include "lib/table/table_chains.h"
 
 namespace ergodic::report {
 namespace {
 
 using ergodic::table::TestSummary;
 
-/// An exact test stores no tables, so some are drawn for the picture.
-Numbers draw_statistics(const TestSummary& test) {
-  using namespace ergodic::table;
-  constexpr i64 kTables = 64 * kLanes;
-  const Fiber fiber(test.table);
-  const Statistic statistic(fiber, Statistic::kind_of(test.statistic));
-  Numbers values;
-  if (fiber.is_complete()) {
-    LaneSums sums;
-    for (i64 batch = 0; std::ssize(values) < kTables; ++batch) {
-      DirectSampler{fiber, statistic, {1, 0}, {2, 0}}.draw(batch, sums);
-      values.insert(values.end(), sums.begin(), sums.end());
-    }
-  } else {
-    const Pivots pivots(fiber);
-    std::vector<i64> counts(fiber.cells.size());
-    std::ranges::transform(fiber.cells, counts.begin(), &Cell::count);
-    std::vector<u32> loop;
-    Random random({1, 0}, 0);
-    for (i64 draw = -kTables / 8; draw < kTables; ++draw) {
-      for (size_t step = 0; step < counts.size(); ++step) pivots.step(counts, random, loop);
-      if (draw >= 0) values.push_back(statistic.sum_for(counts));
-    }
-  }
-  for (double& value : values) value = statistic.value_of(value);
-  return values;
-}
-
 std::string null_distribution(const TestSummary& test) {
   constexpr size_t kBins = 40;
-  Numbers values = test.method == "exact" ? draw_statistics(test) : Numbers();
+  // An exact test stores no tables, so some are drawn for the picture.
+  Numbers values = test.method == "exact" ? draw_statistics(test.table, test.statistic, 8192) : Numbers();
   for (const Source& source : test.pool.sources)
     std::ranges::copy(source.run->read(source.point, 0).values, std::back_inserter(values));
   if (values.empty() || test.degrees_of_freedom == 0) return "";

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/autocovariance.h"
+#include "analysis/groups.h"
 #include "analysis/report/page.h"
 #include "analysis/report/plot.h"
 #include "analysis/report/report.h"
@@ -44,11 +45,8 @@ std::string traces(const Chains& chains, const std::vector<size_t>& shown) {
 }
 
 /// Tied draws are spread evenly over the bins that their ranks cover.
-std::string ranks(const Chains& chains, const std::vector<size_t>& shown) {
+std::string ranks(const Chains& chains, const std::vector<size_t>& shown, const Numbers& sorted) {
   constexpr size_t kBins = 20;
-  Numbers all;
-  for (const auto chain : chains) all.insert(all.end(), chain.begin(), chain.end());
-  const Numbers sorted = SortedDraws(all).values;
   const auto share_at = [&](Numbers::const_iterator place) {
     return double(place - sorted.begin()) / double(sorted.size());
   };
@@ -128,18 +126,15 @@ std::string running_mean(const Chains& chains, const Estimate& estimate, double 
 std::string plot_variable(const PointSummary& point, const Estimate& estimate) {
   const auto& names = point.pool.info().variables;
   const auto groups = point.pool.read(std::ranges::find(names, estimate.name) - names.begin());
-  Chains chains;
-  for (const Draws& group : groups) {
-    for (i64 chain = 0; chain < group.chains; ++chain) chains.push_back(group.chain(chain));
-  }
+  const Chains chains = chains_of(groups);
   if (chains.empty()) return "";
   const Diagnostics& figures = estimate.diagnostics.value();
   const auto shown = chains_to_show(chains.size(), figures);
   if (!(figures.sd > 0)) return grid(traces(chains, shown));
   const Draws& longest = *std::ranges::max_element(groups, {}, &Draws::length);
   const auto draws = double(point.total_draws);
-  return grid(traces(chains, shown) + ranks(chains, shown) + autocorrelation(longest, draws / figures.ess_mean) +
-              running_mean(chains, estimate, draws));
+  return grid(traces(chains, shown) + ranks(chains, shown, SortedDraws(joined(groups)).values) +
+              autocorrelation(longest, draws / figures.ess_mean) + running_mean(chains, estimate, draws));
 }
 
 }  // namespace ergodic::report

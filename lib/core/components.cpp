@@ -9,7 +9,7 @@ std::vector<u32> strong_components(const Graph& graph) {
   std::vector<std::pair<u32, u32>> edges;
   edges.reserve(graph.targets.size());
   for (u32 from = 0; from < graph.vertices(); ++from) {
-    for (size_t e = graph.starts[from]; e < graph.starts[from + 1]; ++e) edges.emplace_back(from, graph.targets[e]);
+    for (const u32 to : graph.targets_of(from)) edges.emplace_back(from, to);
   }
   using None = boost::no_property;
   const boost::compressed_sparse_row_graph<boost::directedS, None, None, None, u32, size_t> sparse(

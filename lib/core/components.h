@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <span>
 #include "lib/core/integers.h"
 
 namespace ergodic {
@@ -10,6 +11,9 @@ namespace ergodic {
 struct Graph {
   size_t vertices() const { return starts.size() - 1; }
   void end_vertex() { starts.push_back(targets.size()); }
+  std::span<const u32> targets_of(size_t vertex) const {
+    return std::span(targets).subspan(starts[vertex], starts[vertex + 1] - starts[vertex]);
+  }
 
   std::vector<size_t> starts{0};
   std::vector<u32> targets;

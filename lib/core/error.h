@@ -12,6 +12,12 @@ namespace ergodic {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadUsage = 2, kResumable = 75 };
 
+/// Work was given up at a signal, and nothing was lost.
+class Stopped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
   throw UsageError(fmt::format(format, std::forward<Args>(args)...));
@@ -29,6 +35,7 @@ void remark(fmt::format_string<Args...> format, Args&&... args) {
 }
 
 inline ExitStatus exit_status_of(const std::exception& error) {
+  if (dynamic_cast<const Stopped*>(&error) != nullptr) return kResumable;
   return dynamic_cast<const UsageError*>(&error) != nullptr ? kBadUsage : kFailed;
 }
 

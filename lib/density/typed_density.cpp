@@ -6,6 +6,7 @@
 #include "lib/core/text.h"
 #include "lib/density/kernel.h"
 #include "lib/io/csv_columns.h"
+#include "lib/io/digest.h"
 
 namespace ergodic {
 namespace {
@@ -72,8 +73,7 @@ Program::Value add_likelihood(const std::string& text, const TextFile& file, exp
     if (!used.contains(*column)) {
       const auto& numbers = data.finite_numbers(*column);
       used[*column] = program.column(numbers);
-      digest = digest_of(digest +
-                         digest_of({reinterpret_cast<const char*>(numbers.data()), sizeof(double) * numbers.size()}));
+      digest = digest_of(digest + digest_of(numbers));
     }
     return used[*column];
   };

@@ -8,8 +8,6 @@
 
 namespace ergodic {
 
-using Runs = std::vector<std::unique_ptr<RunData>>;
-
 /// Chains of equal length that another program made.
 class ForeignDraws : public RunData {
  protected:
@@ -31,8 +29,5 @@ std::unique_ptr<RunData> open_netcdf_draws(const std::filesystem::path& path);
 
 /// A note on the gaps in a chain's draw numbers; empty if their steps are all equal.
 std::string describe_gaps(std::span<const double> numbers);
-
-/// Opens files of any kind. Foreign ones get their variables in one order, and lose the chains that repeat others.
-Runs open_runs(const std::vector<std::string>& paths);
 
 }  // namespace ergodic

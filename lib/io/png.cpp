@@ -24,15 +24,17 @@ GreyImage tile(std::span<const GreyImage> images, i64 columns) {
   return sheet;
 }
 
-void write_png(const std::filesystem::path& path, const GreyImage& image) {
+std::string to_png(const GreyImage& image) {
   png_image png{};
   png.version = PNG_IMAGE_VERSION;
   png.width = u32(image.width);
   png.height = u32(image.height);
   png.format = PNG_FORMAT_GRAY;
-  if (png_image_write_to_file(&png, path.c_str(), 0, image.pixels.data(), 0, nullptr) == 0) {
-    fail("cannot write '{}': {}", path.string(), png.message);
-  }
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0)
+    fail("cannot make the picture: {}", png.message);
+  return bytes.erase(size);
 }
 
 }  // namespace ergodic

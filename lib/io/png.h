@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "lib/core/integers.h"
@@ -18,6 +18,6 @@ struct GreyImage {
 /// The images in rows of `columns`, with grey between them.
 GreyImage tile(std::span<const GreyImage> images, i64 columns);
 
-void write_png(const std::filesystem::path& path, const GreyImage& image);
+std::string to_png(const GreyImage& image);
 
 }  // namespace ergodic

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include <memory>
 #include "lib/core/integers.h"
 #include "lib/core/json.h"
 #include "lib/core/large_vector.h"
@@ -137,6 +138,8 @@ class RunData {
   std::vector<Progress> progress;
   std::vector<double> tallies;  ///< by point and chain
 };
+
+using Runs = std::vector<std::unique_ptr<RunData>>;
 
 /// Where a run puts its draws.
 class RunStore : public RunData {

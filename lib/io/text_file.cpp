@@ -1,15 +1,11 @@
 #include "lib/io/text_file.h"
 
-#include <unistd.h>
-#include <zlib.h>
-
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
 #include "lib/core/error.h"
 #include "lib/core/large_vector.h"
-#include "lib/core/text.h"
 
 namespace ergodic {
 namespace {
@@ -53,28 +49,6 @@ TextFile read_text(const std::filesystem::path& path) {
   if (file.text.starts_with("\xEF\xBB\xBF")) file.text.erase(0, 3);
   unify_line_ends(file.text);
   return file;
-}
-
-void write_text(const std::filesystem::path& path, std::string_view text) {
-  std::ofstream stream(path, std::ios::binary);
-  if (!stream) refuse("cannot write '{}': {}", path.string(), strerror(errno));
-  if (!stream.write(text.data(), std::ssize(text)).flush())
-    fail("cannot write '{}': {}", path.string(), strerror(errno));
-}
-
-std::string parse_output_path(std::string_view text) {
-  const std::filesystem::path path = parse_path(text);
-  if (path == "-") return path;
-  std::error_code ignored;
-  if (is_directory(path, ignored)) refuse("cannot write '{}': it is a directory", text);
-  const auto checked = exists(path, ignored) ? path : absolute(path).parent_path() / "";
-  if (access(checked.c_str(), W_OK) != 0) refuse("cannot write '{}': {}", text, strerror(errno));
-  return path;
-}
-
-std::string digest_of(std::string_view bytes) {
-  const auto* data = reinterpret_cast<const Bytef*>(bytes.data());
-  return fmt::format("{:08x}{:08x}", crc32_z(0, data, bytes.size()), adler32_z(1, data, bytes.size()));
 }
 
 }  // namespace ergodic

@@ -129,7 +129,7 @@ void CheckerboardChains::record_structure(const DrawBlock& draws, i64 draw) cons
   }
   sharers_.sum(layers);
   for (i64 chain = 0; chain < draws.chains; ++chain) {
-    draws.series(chain, Observer::kStructureFactor)[draw] =
+    draws.series(chain, kStructureFactor)[draw] =
         observer_.structure_factor(std::span(layers).subspan(chain * observer_.layers(), observer_.layers()));
   }
 }

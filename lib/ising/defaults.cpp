@@ -3,26 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/core/math.h"
-#include "lib/ising/walls.h"
+#include "lib/ising/scales.h"
 
 namespace ergodic::ising {
-// From the correlation length and a dynamic exponent of 2.
-double local_autocorrelation_time(const System& system) {
-  const int dimension = system.lattice.dimension();
-  const double coupling = std::abs(system.beta);
-  const double distance = std::abs(coupling - critical_beta(dimension));
-  double time = reproducible::exp(4 * coupling) / 2;
-  if (dimension == 2) time = 1 / (16 * distance * distance);
-  if (dimension == 3) time = 0.1 / (distance * std::sqrt(std::sqrt(distance)));
-  if (dimension > 1 && coupling > critical_beta(dimension)) time /= 2;
-  auto length = double(system.lattice.longest_side());
-  if (const double field = system.beta * std::abs(system.field); field > 0) {
-    length = std::min(length, 2 * reproducible::pow(field, std::array{-1.0, -8.0 / 15, -0.403}.at(dimension - 1)));
-  }
-  return std::min(time, length * length / 4);
-}
-
 // Where domain walls are rare, a random start would freeze into stripes. Elsewhere every other chain starts at
 // random, so that the chains close in on the answer from both sides.
 Start start_of(const System& system, i64 chain) {

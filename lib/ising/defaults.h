@@ -14,9 +14,6 @@ struct Start {
 
 Start start_of(const System& system, i64 chain);
 
-/// Very roughly, in sweeps of a local update.
-double local_autocorrelation_time(const System& system);
-
 /// Steps per draw: a fraction of the autocorrelation time, unless that would make a draw slow.
 i64 default_thin(const System& system, const Dynamics& dynamics);
 

@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "lib/core/math.h"
-#include "lib/ising/defaults.h"
-#include "lib/ising/walls.h"
+#include "lib/ising/scales.h"
 
 namespace ergodic::ising {
 namespace {

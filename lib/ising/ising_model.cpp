@@ -4,7 +4,7 @@
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/io/text_file.h"
+#include "lib/io/output_file.h"
 #include "lib/ising/flat/ladder.h"
 #include "lib/ising/ising_point.h"
 #include "lib/ising/observer.h"
@@ -128,7 +128,7 @@ void IsingModel::conclude(const World& world, const Sketch& sketch) const {
     auto canvas = sketch(point, side * side);
     images.push_back(Picture(system_at(point / betas_.size(), 0).lattice, canvas).image());
   }
-  world.on_root([&] { write_png(*snapshot_, tile(images, i64(columns))); });
+  world.on_root([&] { write_output(*snapshot_, to_png(tile(images, i64(columns)))); });
 }
 
 }  // namespace ergodic::ising

@@ -27,9 +27,9 @@ bool Observer::record(i64 chain, i64 step, Tally tally, const DrawBlock& draws, 
   const bool flips = flips_spins() ? random.chance(logistic(-2 * beta_ * field_ * double(before))) : random.coin();
   const auto total = double(before - 2 * before * i64(flips));
   const auto sites = double(sites_);
-  draws.series(chain, 0)[draw] = (double(2 * tally.unequal_bonds - bonds_) - field_ * total) / sites;
-  draws.series(chain, 1)[draw] = total / sites;
-  draws.series(chain, 2)[draw] = std::abs(total) / sites;
+  draws.series(chain, kEnergy)[draw] = (double(2 * tally.unequal_bonds - bonds_) - field_ * total) / sites;
+  draws.series(chain, kMagnetization)[draw] = total / sites;
+  draws.series(chain, kAbsMagnetization)[draw] = std::abs(total) / sites;
   return flips;
 }
 

@@ -12,12 +12,13 @@ namespace ergodic::ising {
 
 inline constexpr std::array kVariables = {"energy", "magnetization", "abs_magnetization"};
 
+/// The places of those among a run's variables, and of the one that may follow them.
+enum Variable { kEnergy, kMagnetization, kAbsMagnetization, kStructureFactor };
+
 /// Turns tallies into draws. Before each draw all spins flip together with the heat-bath probability
 /// 1 / (1 + exp(2 beta h M)), which no local update could do in the ordered phase.
 class Observer {
  public:
-  static constexpr i64 kStructureFactor = kVariables.size();
-
   Observer(const System& system, const Seed& seed, Range chains, Measures measures);
 
   bool wants_layers() const { return !waves_.empty(); }

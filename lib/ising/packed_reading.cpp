@@ -35,6 +35,11 @@ void for_each_word(const Spins& spins, const Geometry& geometry, i64 batch, Visi
   }
 }
 
+i64 sum_of_bytes(u64 bytes) {
+  constexpr u64 kEven = 0x00FF00FF00FF00FF;
+  return i64(((bytes & kEven) + (bytes >> 8 & kEven)) * 0x0001000100010001 >> 48);
+}
+
 }  // namespace
 
 void count_layers(const Spins& spins, const Geometry& geometry, i64 batch, std::span<i64> counts) {
@@ -47,13 +52,21 @@ void count_layers(const Spins& spins, const Geometry& geometry, i64 batch, std::
     int words = 0;
   };
   std::vector<Counter> counters(axis.cells);
+  std::array<i64, 32> first_layers{};  // by bit
+  std::array<i64, 32> places{};
+  for (int bit = 0; bit < 32; ++bit) {
+    first_layers[bit] = axis.slabs > 1 ? bit / layout.chains_per_word * axis.cells : 0;
+    places[bit] = bit % layout.chains_per_word * axis.side + first_layers[bit];
+  }
   const auto empty = [&](i64 cell) {
     const Counter counter = std::exchange(counters[cell], {});
-    for (int bit = 0; bit < 32; ++bit) {
-      const i64 layer = cell + (axis.slabs > 1 ? bit / layout.chains_per_word * axis.cells : 0);
-      if (layer < axis.side)
-        counts[bit % layout.chains_per_word * axis.side + layer] += i64(counter.bytes[bit % 4] >> bit / 4 * 8 & 0xFF);
+    const i64 layers_left = axis.side - cell;
+    if (axis.slabs == 1 && layout.chains_per_word == 1) {
+      for (const u64 bytes : counter.bytes) counts[cell] += sum_of_bytes(bytes);
+      return;
     }
+    for (size_t bit = 0; bit < 32 && first_layers[bit] < layers_left; ++bit)
+      counts[places[bit] + cell] += i64(counter.bytes[bit % 4] >> bit / 4 * 8 & 0xFF);
   };
   for_each_word(spins, geometry, batch, [&](const std::array<i64, 3>& cell, u64 word) {
     Counter& counter = counters[cell[a]];

@@ -6,7 +6,7 @@
 
 #include "lib/core/error.h"
 #include "lib/core/math.h"
-#include "lib/ising/walls.h"
+#include "lib/ising/scales.h"
 
 namespace ergodic::ising {
 namespace {

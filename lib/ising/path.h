@@ -23,4 +23,6 @@ inline constexpr i64 kPathDrawsDivisor = 8;
 std::unique_ptr<Point> make_path_point(std::unique_ptr<Point> ordinary, const Lattice& lattice, double end,
                                        const Json& choices);
 
+inline bool is_on_a_path(const Json& parameters) { return parameters.contains("path"); }
+
 }  // namespace ergodic::ising

@@ -114,7 +114,7 @@ void SingleSiteChain::sample(const Stretch& stretch, const Team& /*team*/, const
           const auto axis = std::ranges::max_element(lattice_.sides) - lattice_.sides.begin();
           std::vector<i64> layers(observer_.layers());
           for_each_up_spin([&](const std::array<i64, 3>& at) { ++layers[at[axis]]; });
-          draws.series(0, Observer::kStructureFactor)[draw] = observer_.structure_factor(layers);
+          draws.series(0, kStructureFactor)[draw] = observer_.structure_factor(layers);
         }
         if (!observer_.record(0, stretch.step_of(draw), tally, draws, draw) || !observer_.flips_spins()) return;
         for (auto& spin : spins_) spin = std::int8_t(-spin);

@@ -46,7 +46,7 @@ Matrix Matrix::transposed() const {
 }
 
 double Matrix::at(size_t from, size_t to) const {
-  const auto row = std::span(targets).subspan(starts[from], starts[from + 1] - starts[from]);
+  const auto row = targets_of(from);
   const auto found = std::ranges::lower_bound(row, to);
   return found != row.end() && *found == to ? values[starts[from] + (found - row.begin())] : 0;
 }

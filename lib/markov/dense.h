@@ -15,8 +15,8 @@ struct View {
   size_t stride = 0;
 };
 
-/// c += a * b, for a of `rows` x `inner`. Each entry adds its products in order, so every CPU gives the same bits,
-/// which a BLAS would not.
+/// c += a * b, for a of `rows` x `inner`. Each entry adds its products in order, so any CPU and any number of
+/// threads give the same bits, which a BLAS would not.
 void add_product(View a, View b, View c, size_t rows, size_t inner, size_t columns);
 
 /// Eliminates the first states of a square matrix, without a subtraction (Grassmann, Taksar and Heyman 1985). The

@@ -68,7 +68,7 @@ class Elimination::Assembly {
     keep(result_.factors_, {0, rest.last}, pivots);
     if (!exits_.empty()) keep(result_.factors_, pivots, rest);
     result_.factor_starts_.push_back(result_.factors_.size());
-    if (!others.empty()) waiting_.push_back({result_.other_starts_.size() - 2, remainders_.size()});
+    if (!others.empty()) waiting_.push_back({result_.others_.vertices() - 1, remainders_.size()});
     keep(remainders_, rest, {rest.first, rest.last + 1});
   }
 
@@ -80,11 +80,6 @@ class Elimination::Assembly {
     size_t front = 0;
     size_t offset = 0;
   };
-
-  std::span<const u32> others_of(size_t front) const {
-    const auto& starts = result_.other_starts_;
-    return std::span(result_.others_).subspan(starts[front], starts[front + 1] - starts[front]);
-  }
 
   /// Also numbers the places within the front.
   std::span<const u32> find_others(const Ordering::Front& front, std::span<const Remainder> children) {
@@ -98,12 +93,12 @@ class Elimination::Assembly {
         half->for_row(order_.states[place], [&](u32 other, double /*value*/) { note(order_.places[other]); });
       }
     }
-    for (const Remainder& child : children) std::ranges::for_each(others_of(child.front), note);
+    for (const Remainder& child : children) std::ranges::for_each(result_.others_.targets_of(child.front), note);
     std::ranges::sort(found_);
     std::iota(&local_[front.first], &local_[front.first] + front.pivots, 0);
     for (u32 i = 0; i < found_.size(); ++i) local_[found_[i]] = front.pivots + i;
-    result_.others_.insert(result_.others_.end(), found_.begin(), found_.end());
-    result_.other_starts_.push_back(result_.others_.size());
+    std::ranges::copy(found_, std::back_inserter(result_.others_.targets));
+    result_.others_.end_vertex();
     return found_;
   }
 
@@ -124,7 +119,7 @@ class Elimination::Assembly {
   }
 
   void add_remainder(const Remainder& child) {
-    const auto places = others_of(child.front);
+    const auto places = result_.others_.targets_of(child.front);
     columns_.resize(places.size() + 1);
     std::ranges::transform(places, columns_.begin(), [&](u32 place) { return local_[place]; });
     columns_.back() = u32(size_);
@@ -150,24 +145,29 @@ class Elimination::Assembly {
   std::vector<double> remainders_;
 };
 
-std::optional<Elimination> Elimination::of(const Matrix& matrix, std::span<const double> exits) {
-  const double copies = exits.empty() ? 1 : 2;
+std::optional<Ordering> Elimination::plan(const Matrix& matrix, bool has_exits) {
   // The fronts and their remainders may take some times as much as the factors.
-  auto ordering =
-      Ordering::find(matrix, matrix.size() > 1000 ? usable_memory() / (8 * (copies + 4)) : HUGE_VAL, kMostWork);
+  const double bytes_per_entry = has_exits ? 48 : 40;
+  return Ordering::find(matrix, matrix.size() > 1000 ? usable_memory() / bytes_per_entry : HUGE_VAL, kMostWork);
+}
+
+Elimination::Elimination(const Matrix& matrix, std::span<const double> exits, Ordering ordering)
+    : ordering_(std::move(ordering)), pivots_(matrix.size()) {
+  if (ordering_.fronts.size() > 1) factors_.reserve((exits.empty() ? 1 : 2) * ordering_.entries);
+  advise_huge_pages(factors_.data(), sizeof(double) * factors_.capacity());
+  Assembly assembly(*this, matrix, exits);
+  for (const auto& front : ordering_.fronts) assembly.take(front);
+}
+
+std::optional<Elimination> Elimination::of(const Matrix& matrix, std::span<const double> exits) {
+  auto ordering = plan(matrix, !exits.empty());
   if (!ordering) return std::nullopt;
-  Elimination result(std::move(*ordering));
-  result.pivots_.resize(matrix.size());
-  if (result.ordering_.fronts.size() > 1) result.factors_.reserve(size_t(copies) * result.ordering_.entries);
-  advise_huge_pages(result.factors_.data(), sizeof(double) * result.factors_.capacity());
-  Assembly assembly(result, matrix, exits);
-  for (const auto& front : result.ordering_.fronts) assembly.take(front);
-  return result;
+  return Elimination(matrix, exits, std::move(*ordering));
 }
 
 Elimination::Front Elimination::front(size_t index) const {
   const auto& [first, pivots, children] = ordering_.fronts[index];
-  const auto others = std::span(others_).subspan(other_starts_[index], other_starts_[index + 1] - other_starts_[index]);
+  const auto others = others_.targets_of(index);
   const double* columns = &factors_[factor_starts_[index]];
   // A single front is kept as it was eliminated, with its exits.
   return {first,  pivots,  pivots + size_t(ordering_.fronts.size() == 1),

@@ -16,6 +16,10 @@ class Elimination {
   /// take too much memory or time.
   static std::optional<Elimination> of(const Matrix& matrix, std::span<const double> exits = {});
 
+  /// The same in two steps.
+  static std::optional<Ordering> plan(const Matrix& matrix, bool has_exits);
+  Elimination(const Matrix& matrix, std::span<const double> exits, Ordering ordering);
+
   /// For a chain without exits.
   std::vector<double> stationary_law() const;
 
@@ -33,15 +37,14 @@ class Elimination {
   };
   class Assembly;
 
-  explicit Elimination(Ordering ordering) : ordering_(std::move(ordering)) {}
   void substitute_back(std::span<double> sums) const;
   Front front(size_t index) const;
 
   Ordering ordering_;
   std::vector<double> pivots_;
-  std::vector<u32> others_;
+  Graph others_;  // by front
   std::vector<double> factors_;
-  std::vector<size_t> other_starts_{0};
+
   std::vector<size_t> factor_starts_{0};
 };
 

@@ -6,45 +6,12 @@
 
 #include "lib/core/error.h"
 #include "lib/markov/elimination.h"
+#include "lib/markov/iteration.h"
 
 namespace ergodic::markov {
 namespace {
 
 constexpr double kMostProbabilities = 2e7;
-
-/// Gauss-Seidel sweeps, damped against periodicity, from two unlike starts until they agree in every state. Parts that
-/// are weakly joined would each settle alone, and keep the starts apart.
-std::vector<double> iterate(const Matrix& matrix) {
-  const Matrix back = matrix.transposed();
-  const size_t size = matrix.size();
-  std::vector<double> leaving(size);
-  std::vector<std::array<double, 2>> laws(size);
-  for (size_t state = 0; state < size; ++state) {
-    matrix.for_row(state, [&](u32 to, double value) { leaving[state] += to != state ? value : 0; });
-    laws[state] = {1, 0.01 + double(state * 2654435761U % 1024) * double(state + 1) / double(size)};
-  }
-  for (size_t work = 0; work < 10'000'000'000; work += matrix.targets.size()) {
-    std::array<double, 2> sums{};
-    for (size_t state = 0; state < size; ++state) {
-      std::array<double, 2> inflow{};
-      back.for_row(state, [&](u32 from, double value) {
-        for (size_t i = 0; i < 2 && from != state; ++i) inflow[i] += laws[from][i] * value;
-      });
-      for (size_t i = 0; i < 2; ++i)
-        sums[i] += laws[state][i] = 0.1 * laws[state][i] + 0.9 * inflow[i] / leaving[state];
-    }
-    for (auto& pair : laws) pair = {pair[0] / sums[0], pair[1] / sums[1]};
-    if (std::ranges::any_of(laws, [](const auto& pair) { return !(std::abs(pair[0] - pair[1]) <= 1e-12 * pair[0]); }))
-      continue;
-    std::vector<double> law(size);
-    std::ranges::transform(laws, law.begin(), [](const auto& pair) { return pair[0]; });
-    return law;
-  }
-  refuse(
-      "a class of {} states is too entangled to eliminate within the limits on memory and time, and iteration did not "
-      "settle",
-      size);
-}
 
 /// `goal_of` numbers the goals of the states outside the passage; other numbers are ways out that nobody asks about.
 void solve(const Matrix& matrix, std::span<const u32> goal_of, size_t goals, Passage& passage) {
@@ -106,11 +73,22 @@ Stationary::Stationary(const Matrix& matrix) {
   if (const auto weights = balancing_weights(matrix)) {
     is_reversible = true;
     law = normalised(*weights);
-  } else if (const auto elimination = Elimination::of(matrix)) {
-    law = elimination->stationary_law();
-  } else {
+    return;
+  }
+  auto ordering = Elimination::plan(matrix, false);
+  // An entangled chain usually mixes fast. Where elimination takes seconds, iteration gets a tenth of that time first.
+  const double entries_to_visit = !ordering ? 1e10 : ordering->work > 1e10 ? ordering->work / 400 : 0;
+  const auto sweeps = i64(entries_to_visit / double(matrix.targets.size()));
+  if (auto iterated = sweeps >= 20 ? iterate(matrix, sweeps) : std::nullopt) {
     is_iterated = true;
-    law = iterate(matrix);
+    law = std::move(*iterated);
+  } else if (ordering) {
+    law = Elimination(matrix, {}, std::move(*ordering)).stationary_law();
+  } else {
+    refuse(
+        "a class of {} states is too entangled to eliminate within the limits on memory and time, and iteration did "
+        "not settle",
+        matrix.size());
   }
 }
 

@@ -17,7 +17,7 @@ struct Stationary {
 
   std::vector<double> law;
   bool is_reversible = false;
-  bool is_iterated = false;  ///< since elimination would have cost too much
+  bool is_iterated = false;  ///< since elimination would have cost far more
 };
 
 /// The chain of an irreducible one's steps, seen backwards.

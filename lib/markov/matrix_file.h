@@ -10,17 +10,12 @@
 
 namespace ergodic::markov {
 
-inline constexpr size_t kMostStates = 50'000'000;
-
 /// How to read a dense matrix, a list of edges or a Matrix Market file.
 struct Reading {
   void declare(Options& options);
 
   /// Any square matrix without negative entries. In a graph, an edge that is listed once goes both ways.
   Chain read(const TextFile& file, bool is_graph) const;
-
-  /// Checks that the rows sum to 1, and rescales those that miss it by rounding. Returns a note if any did.
-  std::optional<std::string> make_stochastic(Chain& chain, const std::string& file_name) const;
 
   std::string format = "auto";
   std::string labels = "auto";
@@ -30,8 +25,5 @@ struct Reading {
 
 /// A number, a fraction or a percentage.
 std::optional<double> entry_of(const CsvRow& row, size_t column);
-
-/// In a form that `Reading` reads back: dense if it is small, else as edges.
-std::string to_csv(const Chain& chain);
 
 }  // namespace ergodic::markov

@@ -5,10 +5,11 @@
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/markov/matrix_file.h"
 
 namespace ergodic::markov {
 namespace {
+
+constexpr size_t kMostStates = 50'000'000;
 
 /// The words of each line but blank ones and comments.
 class Lines {

@@ -22,11 +22,8 @@ Pattern symmetric_pattern(const Matrix& matrix) {
   pattern.reserve(i64(matrix.targets.size()) + size);
   std::vector<u32> both;
   for (int state = 0; state < size; ++state) {
-    const auto row_of = [&](const Graph& graph) {
-      return std::span(graph.targets).subspan(graph.starts[state], graph.starts[state + 1] - graph.starts[state]);
-    };
     both.clear();
-    std::ranges::set_union(row_of(matrix), row_of(back), std::back_inserter(both));
+    std::ranges::set_union(matrix.targets_of(state), back.targets_of(state), std::back_inserter(both));
     if (!std::ranges::binary_search(both, state)) both.insert(std::ranges::lower_bound(both, state), state);
     pattern.startVec(state);
     for (const u32 other : both) pattern.insertBack(int(other), state) = 1;
@@ -57,8 +54,7 @@ std::vector<u32> tree_of(const Graph& earlier) {
   std::vector<u32> parents(earlier.vertices(), kNone);
   std::vector<u32> ancestors = parents;
   for (u32 place = 0; place < parents.size(); ++place) {
-    for (size_t e = earlier.starts[place]; e < earlier.starts[place + 1]; ++e) {
-      u32 node = earlier.targets[e];
+    for (u32 node : earlier.targets_of(place)) {
       while (node < place && ancestors[node] != kNone) node = std::exchange(ancestors[node], place);
       if (node < place) parents[node] = ancestors[node] = place;
     }
@@ -92,9 +88,8 @@ std::vector<u32> count_fill(const Graph& earlier, const std::vector<u32>& parent
   u64 half_work = 0;
   for (u32 place = 0; place < parents.size(); ++place) {
     last_row[place] = place;
-    for (size_t e = earlier.starts[place]; e < earlier.starts[place + 1]; ++e) {
-      for (u32 node = earlier.targets[e]; std::exchange(last_row[node], place) != place;
-           node = parents[node], ++entries)
+    for (u32 node : earlier.targets_of(place)) {
+      for (; std::exchange(last_row[node], place) != place; node = parents[node], ++entries)
         half_work += ++counts[node];
     }
     if (double(entries) > most_entries || 2 * double(half_work) > most_work) return {};
@@ -134,7 +129,7 @@ std::optional<Ordering> Ordering::find(const Matrix& matrix, double most_entries
   if (size <= 32 || double(matrix.targets.size()) > square / 20) {
     if (square > most_entries || square * size / 3 > most_work) return std::nullopt;
     std::iota(ordering.states.begin(), ordering.states.end(), 0);
-    return Ordering{ordering.states, ordering.states, {{0, size}}, size_t(square)};
+    return Ordering{ordering.states, ordering.states, {{0, size}}, size_t(square), square * size / 3};
   }
   if (matrix.targets.size() > 500'000'000) return std::nullopt;  // Eigen counts in int
   const Pattern pattern = symmetric_pattern(matrix);
@@ -150,6 +145,7 @@ std::optional<Ordering> Ordering::find(const Matrix& matrix, double most_entries
   const auto counts = count_fill(earlier, parents, most_entries, most_work);
   if (counts.empty()) return std::nullopt;
   form_fronts(parents, counts, ordering);
+  for (const double count : counts) ordering.work += count * count;
   return ordering;
 }
 

@@ -24,6 +24,7 @@ struct Ordering {
   std::vector<u32> places;    ///< by state
   std::vector<Front> fronts;  ///< children before their parent, which comes right after the last of them
   size_t entries = 0;         ///< in the pivots' columns
+  double work = 0;            ///< multiplications
 };
 
 }  // namespace ergodic::markov

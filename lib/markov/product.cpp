@@ -1,3 +1,5 @@
+#include <omp.h>
+
 #include <algorithm>
 #include <array>
 
@@ -99,7 +101,14 @@ namespace ergodic::markov {
 HWY_EXPORT(add_product);
 
 void add_product(View a, View b, View c, size_t rows, size_t inner, size_t columns) {
-  HWY_DYNAMIC_DISPATCH(add_product)(a, b, c, rows, inner, columns);
+  const auto add = HWY_DYNAMIC_DISPATCH(add_product);
+  const auto most_threads = i64(std::min(rows * inner * columns >> 21, rows / 24));
+  if (most_threads < 2) return add(a, b, c, rows, inner, columns);
+#pragma omp parallel num_threads(int(std::min <i64>(most_threads, omp_get_max_threads())))
+  {
+    const Range mine = Range{0, i64(rows)}.part(omp_get_thread_num(), omp_get_num_threads());
+    add(a.from(mine.first, 0), b, c.from(mine.first, 0), mine.size(), inner, columns);
+  }
 }
 
 }  // namespace ergodic::markov

@@ -3,6 +3,7 @@
 #include "lib/core/error.h"
 #include "lib/core/text.h"
 #include "lib/markov/constructions.h"
+#include "lib/markov/row_sums.h"
 #include "lib/markov/state_values.h"
 
 namespace ergodic::markov {
@@ -52,7 +53,7 @@ Question QuestionOptions::make(const TextFile& matrix,
   } else {
     Reading rows = reading;
     rows.normalize = reading.normalize || is_walk;
-    const auto note = rows.make_stochastic(chain, matrix.name);
+    const auto note = make_stochastic(chain, matrix.name, rows);
     if ((question.has_rescaled_rows = note.has_value())) question.notes.push_back(*note);
   }
   if (metropolis) chain.matrix = metropolis_hastings(chain.matrix, read_law(file_at(*metropolis), chain));

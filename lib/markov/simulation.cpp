@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "lib/core/error.h"
-#include "lib/io/text_file.h"
+#include "lib/core/large_vector.h"
+#include "lib/io/digest.h"
 #include "lib/random/bulk.h"
 #include "lib/random/random.h"
 #include "lib/run/plain_chain.h"
@@ -176,11 +177,6 @@ std::vector<u32> states_to_watch(const std::vector<double>& limit, std::vector<u
   return states;
 }
 
-template <class Value>
-std::string digest_of_all(const std::vector<Value>& values) {
-  return digest_of({reinterpret_cast<const char*>(values.data()), sizeof(Value) * values.size()});
-}
-
 }  // namespace
 
 Simulation::Simulation(const Chain& chain, std::vector<double> start, const std::vector<double>& limit,
@@ -208,8 +204,8 @@ Simulation::Simulation(const Chain& chain, std::vector<double> start, const std:
   tables_.costs = std::move(costs).value_or(std::vector<double>());
   std::partial_sum(start.begin(), start.end(), start.begin());
   tables_.start = std::move(start);
-  digest_ = digest_of(digest_of_all(tables_.rows) + digest_of_all(tables_.slots) + digest_of_all(tables_.start) +
-                      digest_of_all(tables_.costs) + dumped(variables_));
+  digest_ = digest_of(digest_of(tables_.rows) + digest_of(tables_.slots) + digest_of(tables_.start) +
+                      digest_of(tables_.costs) + dumped(variables_));
 }
 
 std::unique_ptr<Point> Simulation::make_point(const PointContext& context) const {

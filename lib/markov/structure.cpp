@@ -54,8 +54,7 @@ void spread(const Graph& graph, std::vector<bool>& marks, const std::vector<bool
     if (marks[state]) queue.push_back(state);
   }
   for (size_t next = 0; next < queue.size(); ++next) {
-    for (size_t e = graph.starts[queue[next]]; e < graph.starts[queue[next] + 1]; ++e) {
-      const u32 to = graph.targets[e];
+    for (const u32 to : graph.targets_of(queue[next])) {
       if (marks[to] || blocked[to]) continue;
       marks[to] = true;
       queue.push_back(to);

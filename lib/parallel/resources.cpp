@@ -42,6 +42,7 @@ int choose_threads(const World& world, std::optional<i64> asked) {
     remark("{} threads share {} {}. If a launcher pinned this rank, use 'mpirun --bind-to none' or 'srun -c {}'",
            threads, cores, cores == 1 ? "core" : "cores", threads);
   }
+  omp_set_num_threads(threads);
   return threads;
 }
 

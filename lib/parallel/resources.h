@@ -7,7 +7,7 @@
 namespace ergodic {
 
 /// This rank's threads: `asked`, else OMP_NUM_THREADS, else its cores divided by the ranks that share them.
-/// Collective.
+/// They become OpenMP's default. Collective.
 int choose_threads(const World& world, std::optional<i64> asked);
 
 /// Lets large blocks that were freed serve again, which spares the system clearing new pages for each.

@@ -3,12 +3,35 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <mutex>
 #include <span>
-#include <thread>
+
+#include "lib/core/stopwatch.h"
 
 namespace ergodic {
+
+struct alignas(64) Team::Meeting {
+  void wake_sleepers() {
+    if (sleepers == 0) return;
+    const std::lock_guard lock(mutex);
+    has_changed.notify_all();
+  }
+
+  std::atomic<int> arrived = 0;
+  std::atomic<int> round = 0;
+  std::atomic<int> sleepers = 0;
+  std::atomic<bool> abandoned = false;
+  std::mutex mutex;
+  std::condition_variable has_changed;
+};
+
 namespace {
+
+/// A longer wait means that a team mate has lost its core, and spinning on would keep it from this one.
+constexpr double kSpinSeconds = 50e-6;
 
 /// Unwinds the threads whose team mate threw.
 struct Abandoned {};
@@ -35,7 +58,9 @@ void run_on_teams(std::span<const Job> jobs, int threads, int team_size) {
     } catch (const Abandoned&) {
       // The thread that failed reports.
     } catch (...) {
+      next_job = jobs.size();
       meetings[number].abandoned = true;
+      meetings[number].wake_sleepers();
 #pragma omp critical
       if (!error) error = std::current_exception();
     }
@@ -43,32 +68,38 @@ void run_on_teams(std::span<const Job> jobs, int threads, int team_size) {
   if (error) std::rethrow_exception(error);
 }
 
-/// The team size that ends `count` jobs like this one soonest; of equals the smallest, which has fewest
-/// barriers.
-int best_team_size(const Job& job, i64 count, int threads) {
-  const auto time = [&](int size) { return double(ceil_div(count, threads / size)) * (1.0 / size + 0.005); };
-  int best = 1;
-  for (int size = 2; size <= std::min(threads, job.most_threads); ++size) {
-    if (time(size) < time(best)) best = size;
-  }
-  return best;
-}
-
 }  // namespace
 
-// OpenMP's barrier cannot serve part of a region, and libgomp's makes a system call each time.
+// OpenMP's barrier cannot serve part of a region, and libgomp's makes a system call each time. A waiting thread never
+// yields, as std::atomic's wait does: that hands a whole time slice to any other process.
 void Team::meet() const {
-  const int round = meeting_->round.load(std::memory_order_relaxed);
-  if (meeting_->arrived.fetch_add(1, std::memory_order_acq_rel) + 1 == size_) {
-    meeting_->arrived.store(0, std::memory_order_relaxed);
-    meeting_->round.store(round ^ 1, std::memory_order_release);
-    return;
+  Meeting& meeting = *meeting_;
+  const int round = meeting.round;
+  if (++meeting.arrived == size_) {
+    meeting.arrived.store(0, std::memory_order_relaxed);
+    meeting.round = round ^ 1;
+    return meeting.wake_sleepers();
   }
-  for (i64 spins = 0; meeting_->round.load(std::memory_order_acquire) == round; ++spins) {
-    if (spins < 4096) continue;
-    if (meeting_->abandoned) throw Abandoned{};
-    std::this_thread::yield();
+  const auto is_over = [&] { return meeting.round != round; };
+  for (const Stopwatch stopwatch; stopwatch.seconds() < kSpinSeconds;) {
+    for (int spins = 0; spins < 1024; ++spins) {
+      if (is_over()) return;
+    }
   }
+  std::unique_lock lock(meeting.mutex);
+  ++meeting.sleepers;
+  meeting.has_changed.wait(lock, [&] { return is_over() || meeting.abandoned; });
+  --meeting.sleepers;
+  if (!is_over()) throw Abandoned{};
+}
+
+i64 best_crew_size(i64 jobs, i64 largest, i64 workers) {
+  const auto time = [&](i64 size) { return double(ceil_div(jobs, workers / size)) / double(size); };
+  i64 best = 1;
+  for (i64 size = 2; size <= std::min(workers, largest); ++size) {
+    if (time(size) < 0.98 * time(best)) best = size;
+  }
+  return best;
 }
 
 void run_jobs(std::vector<Job> jobs, int threads) {
@@ -82,7 +113,7 @@ void run_jobs(std::vector<Job> jobs, int threads) {
   while (alone != jobs.end()) {
     // The costliest jobs get teams when they are too few, or too odd a number, to keep all threads busy.
     const auto lighter = std::find_if(alone, jobs.end(), [&](const Job& job) { return job.cost < alone->cost / 2; });
-    const int size = best_team_size(*alone, lighter - alone, threads);
+    const auto size = int(best_crew_size(lighter - alone, alone->most_threads, threads));
     if (size == 1) break;
     run_on_teams({alone, lighter}, threads, size);
     alone = lighter;

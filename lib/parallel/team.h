@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <vector>
 
@@ -11,11 +10,7 @@ namespace ergodic {
 /// One thread's view of the threads that share a job. All of them run the job's code.
 class Team {
  public:
-  struct alignas(64) Meeting {
-    std::atomic<int> arrived = 0;
-    std::atomic<int> round = 0;
-    std::atomic<bool> abandoned = false;
-  };
+  struct Meeting;
 
   Team() = default;
   Team(int index, int size, Meeting& meeting) : index_(index), size_(size), meeting_(&meeting) {}
@@ -36,6 +31,10 @@ class Team {
   int size_ = 1;
   Meeting* meeting_ = nullptr;
 };
+
+/// How many threads, or ranks, should share each of some equal jobs to end them soonest. Of sizes that do nearly as
+/// well it takes the smallest, which has the least to exchange.
+i64 best_crew_size(i64 jobs, i64 largest, i64 workers);
 
 struct Job {
   double cost = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+#include "lib/parallel/team.h"
 
 namespace ergodic {
 namespace {
@@ -35,16 +36,6 @@ class Dealer {
   std::vector<double> load_;
 };
 
-/// The number of ranks per batch that ends them soonest; of equals the smallest, which has the fewest halos.
-i64 best_group_size(i64 batches, i64 most_ranks, i64 ranks) {
-  const auto time = [&](i64 size) { return double(ceil_div(batches, ranks / size)) / double(size); };
-  i64 best = 1;
-  for (i64 size = 2; size <= std::min(ranks, most_ranks); ++size) {
-    if (time(size) < 0.99 * time(best)) best = size;
-  }
-  return best;
-}
-
 }  // namespace
 
 std::vector<Share> assign(const std::vector<Workload>& points, int ranks) {
@@ -60,7 +51,7 @@ std::vector<Share> assign(const std::vector<Workload>& points, int ranks) {
     for (; next_rival != slowest.end() && points[*next_rival].batch_time > work.batch_time / 2; ++next_rival) {
       rivals += points[*next_rival].batches;
     }
-    dealer.deal(point, work, rivals < ranks ? best_group_size(rivals, work.most_ranks, ranks) : 1);
+    dealer.deal(point, work, rivals < ranks ? best_crew_size(rivals, work.most_ranks, ranks) : 1);
   }
   std::ranges::sort(dealer.shares, {}, [](const Share& share) { return std::tuple(share.point, share.batches.first); });
   return dealer.shares;

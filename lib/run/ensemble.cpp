@@ -1,76 +1,12 @@
 #include "lib/run/ensemble.h"
 
 #include <array>
-#include <exception>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
 #include "lib/parallel/resources.h"
 
 namespace ergodic {
-namespace {
-
-constexpr i64 kParcelBytes = 1 << 20;
-
-/// Keeps the first error, so that rank 0 can finish an exchange that the others are waiting in.
-class DeferredError {
- public:
-  template <class Work>
-  void attempt(const Work& work) {
-    try {
-      if (!error_) work();
-    } catch (...) {
-      error_ = std::current_exception();
-    }
-  }
-
-  void share(const World& world) const {
-    world.together([&] {
-      if (error_) std::rethrow_exception(error_);
-    });
-  }
-
- private:
-  std::exception_ptr error_;
-};
-
-void send_range(const World& world, Range range) { world.send(0, std::as_bytes(std::span(&range, 1))); }
-
-/// Serves the ranges that each other rank announces, up to its empty one.
-void serve_ranges(const World& world, const std::function<void(int rank, i64 offset, std::span<std::byte>)>& serve) {
-  std::vector<std::byte> bytes;
-  for (int rank = 1; rank < world.size(); ++rank) {
-    for (;;) {
-      Range range;
-      world.receive(rank, std::as_writable_bytes(std::span(&range, 1)));
-      if (range.empty()) break;
-      bytes.resize(range.size());
-      serve(rank, range.first, bytes);
-    }
-  }
-}
-
-}  // namespace
-
-/// Consecutive bytes of the run's state, from one or more units.
-struct Ensemble::Parcel {
-  struct Piece {
-    Chains* chains = nullptr;
-    i64 offset = 0;  ///< in the point's state
-    i64 size = 0;
-  };
-
-  template <class Visit>
-  void for_each_piece(std::span<std::byte> bytes, Visit visit) const {
-    for (const Piece& piece : pieces) {
-      visit(*piece.chains, piece.offset, bytes.first(piece.size));
-      bytes = bytes.subspan(piece.size);
-    }
-  }
-
-  Range range;
-  std::vector<Piece> pieces;
-};
 
 Ensemble::Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, const RunInfo& run, int threads,
                    double reserved_bytes)
@@ -227,47 +163,11 @@ std::vector<i64> Ensemble::sketch(size_t point, size_t size) const {
   return canvas;
 }
 
-std::vector<Ensemble::Parcel> Ensemble::parcels() const {
-  std::vector<Parcel> parcels;
-  for (const Unit& unit : units_) {
-    for (const Range bytes : unit.state->state()) {
-      for (i64 offset = bytes.first; offset < bytes.last; offset += kParcelBytes) {
-        const i64 size = std::min(kParcelBytes, bytes.last - offset);
-        const i64 first = state_offsets_[unit.point] + offset;
-        if (parcels.empty() || parcels.back().range.last != first ||
-            parcels.back().range.size() + size > kParcelBytes) {
-          parcels.push_back({{first, first}, {}});
-        }
-        parcels.back().range.last += size;
-        parcels.back().pieces.push_back({unit.state.get(), offset, size});
-      }
-    }
-  }
-  return parcels;
-}
-
-void Ensemble::save(const WriteState& write) const {
-  DeferredError error;
-  std::vector<std::byte> bytes;
-  for (const Parcel& parcel : parcels()) {
-    bytes.resize(parcel.range.size());
-    error.attempt([&] { parcel.for_each_piece(bytes, std::mem_fn(&Chains::save)); });
-    if (world_.is_root()) {
-      error.attempt([&] { write(parcel.range.first, bytes); });
-    } else {
-      send_range(world_, parcel.range);
-      world_.send(0, bytes);
-    }
-  }
-  if (world_.is_root()) {
-    serve_ranges(world_, [&](int rank, i64 offset, std::span<std::byte> theirs) {
-      world_.receive(rank, theirs);
-      error.attempt([&] { write(offset, theirs); });
-    });
-  } else {
-    send_range(world_, {});
-  }
-  error.share(world_);
+std::vector<HeldState> Ensemble::held_states() const {
+  std::vector<HeldState> states;
+  states.reserve(units_.size());
+  for (const Unit& unit : units_) states.push_back({unit.state.get(), state_offsets_[unit.point]});
+  return states;
 }
 
 void Ensemble::load_tallies(std::span<const double> all) {
@@ -278,30 +178,6 @@ void Ensemble::load_tallies(std::span<const double> all) {
     std::copy_n(&of_point[held_[point].first * tallies_per_chain_], held_[point].size() * tallies_per_chain_,
                 tallies_.begin() + tally_offsets_[point]);
   }
-}
-
-void Ensemble::load(const ReadState& read) {
-  DeferredError error;
-  std::vector<std::byte> bytes;
-  for (const Parcel& parcel : parcels()) {
-    bytes.resize(parcel.range.size());
-    if (world_.is_root()) {
-      error.attempt([&] { read(parcel.range.first, bytes); });
-    } else {
-      send_range(world_, parcel.range);
-      world_.receive(0, bytes);
-    }
-    error.attempt([&] { parcel.for_each_piece(bytes, std::mem_fn(&Chains::load)); });
-  }
-  if (world_.is_root()) {
-    serve_ranges(world_, [&](int rank, i64 offset, std::span<std::byte> theirs) {
-      error.attempt([&] { read(offset, theirs); });
-      world_.send(rank, theirs);
-    });
-  } else {
-    send_range(world_, {});
-  }
-  error.share(world_);
 }
 
 }  // namespace ergodic

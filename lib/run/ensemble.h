@@ -6,6 +6,7 @@
 
 #include "lib/run/assignment.h"
 #include "lib/run/model.h"
+#include "lib/run/state_transfer.h"
 
 namespace ergodic {
 
@@ -13,14 +14,11 @@ namespace ergodic {
 class Ensemble {
  public:
   using Keep = std::function<void(size_t point, const DrawBlock&)>;
-  using WriteState = std::function<void(i64 offset, std::span<const std::byte>)>;
-  using ReadState = std::function<void(i64 offset, std::span<std::byte>)>;
 
   /// Refuses if the chains, and `reserved_bytes` more on rank 0, do not fit in memory.
   Ensemble(World& world, const std::vector<std::unique_ptr<Point>>& points, const RunInfo& run, int threads,
            double reserved_bytes);
 
-  int threads() const { return threads_; }
   i64 state_bytes() const { return state_offsets_.back(); }
 
   void start();
@@ -28,9 +26,8 @@ class Ensemble {
   /// Advances each point by its stretch. Rank 0 gets the draws.
   void sample(const std::vector<Stretch>& stretches, const Keep& keep);
 
-  /// The state passes through rank 0 in bounded pieces.
-  void save(const WriteState& write) const;
-  void load(const ReadState& read);
+  void save(const WriteState& write) const { save_states(world_, held_states(), write); }
+  void load(const ReadState& read) { load_states(world_, held_states(), read); }
 
   std::vector<i64> sketch(size_t point, size_t size) const;
 
@@ -44,7 +41,6 @@ class Ensemble {
     Job job;
     std::unique_ptr<Chains> state;
   };
-  struct Parcel;
 
   bool holds(const Share& share) const { return share.ranks.contains(world_.rank()); }
   Range chains_of(size_t point, Range batches) const;
@@ -52,7 +48,7 @@ class Ensemble {
   DrawBlock part_of(const DrawBlock& held, size_t point, Range chains) const;
   void check_memory(double reserved_bytes) const;
   void run(const std::function<void(Unit&, const Team&)>& work);
-  std::vector<Parcel> parcels() const;
+  std::vector<HeldState> held_states() const;
 
   World& world_;
   i64 chains_;

@@ -85,6 +85,7 @@ struct PointContext {
   i64 chains = 0;
   Json choices;  ///< those to take over from a stored run; null in a new one
   int rank_on_host = 0;
+  Json findings{};  ///< in a new run, those of `investigate`
 };
 
 /// What `updates_per_step` counts, and the time to which a rate refers.
@@ -102,6 +103,9 @@ class Model {
   virtual std::vector<std::string> variables() const = 0;
   virtual size_t points() const = 0;
   virtual std::unique_ptr<Point> make_point(const PointContext& context) const = 0;
+
+  /// What takes long to find out about a point of a new run. Threads and ranks share the points.
+  virtual Json investigate(const Seed& /*seed*/) const { return Json::object(); }
 
   /// As in RunInfo.
   virtual Json tallies() const { return Json::object(); }

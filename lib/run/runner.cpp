@@ -36,8 +36,7 @@ class Runner {
   Runner(World& world, Setup& setup, const WarmupRule& warmup, const StopRule* stop)
       : world_(world),
         setup_(setup),
-        ensemble_(world, setup.points, setup.info, choose_threads(world, setup.plan.threads),
-                  bytes_in_memory(setup, certain_draws(setup.plan))),
+        ensemble_(world, setup.points, setup.info, setup.threads, bytes_in_memory(setup, certain_draws(setup.plan))),
         writer_(setup.writer.get()),
         commit_seconds_(double(ensemble_.state_bytes()) / 2e8) {
     const auto committed = writer_ != nullptr ? writer_->progress : std::vector<Progress>();
@@ -70,9 +69,7 @@ class Runner {
       }
       if (verdict > kCommit || signal != 0) {
         if (world_.is_root()) line.finish();
-        Outcome outcome = conclude(verdict, signal);
-        outcome.threads = ensemble_.threads();
-        return outcome;
+        return conclude(verdict, signal);
       }
       do_round(line);
       has_advanced_ = true;

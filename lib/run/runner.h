@@ -12,7 +12,6 @@ struct Outcome {
   std::unique_ptr<RunStore> data;  ///< on rank 0
   std::string_view stopped_by;     ///< empty if the run is finished
   bool was_signalled = false;
-  int threads = 1;  ///< of this rank
 };
 
 /// Runs any model to its end, its time limit or a signal, on all ranks. `stop` may be null.

@@ -7,6 +7,9 @@
 #include <utility>
 
 #include "lib/core/error.h"
+#include "lib/core/stopwatch.h"
+#include "lib/parallel/resources.h"
+#include "lib/run/signals.h"
 
 namespace ergodic {
 namespace {
@@ -65,10 +68,37 @@ Json open_output(Setup& setup, const Json& settings) {
           {"has_state", std::ranges::any_of(setup.progress, [](const Progress& point) { return point.step > 0; })}};
 }
 
+/// By point, on every rank.
+std::vector<Json> investigate_points(const World& world, const Model& model, u64 seed, int threads) {
+  constexpr double kPatience = 0.25;  // a signal before that is left to the runner, which commits
+  std::vector<Json> findings;
+  const Stopwatch stopwatch;
+  world.together([&] {
+    findings.resize(model.points());
+    std::vector<Job> jobs;
+    for (size_t point = world.rank(); point < findings.size(); point += world.size()) {
+      const auto work = [&, point](const Team& /*team*/) {
+        if (caught_signal() != 0 && stopwatch.seconds() > kPatience)
+          throw Stopped(fmt::format("stopped by {} before the run began", signal_name(caught_signal())));
+        findings[point] = model.investigate({seed, i64(point)});
+      };
+      jobs.push_back({.work = work});
+    }
+    run_jobs(std::move(jobs), threads);
+  });
+  for (size_t point = 0; point < findings.size() && world.size() > 1; ++point) {
+    std::string bytes;
+    Json::to_cbor(findings[point], bytes);
+    world.broadcast(bytes, int(point % world.size()));
+    findings[point] = Json::from_cbor(bytes);
+  }
+  return findings;
+}
+
 }  // namespace
 
 Setup::Setup(const World& world, const Model& model, Plan asked, const Json& settings)
-    : model(model), plan(std::move(asked)) {
+    : model(model), plan(std::move(asked)), threads(choose_threads(world, plan.threads)) {
   info.model = model.name();
   std::string message;
   world.on_root([&] { message = open_output(*this, settings).dump(); });
@@ -84,13 +114,18 @@ Setup::Setup(const World& world, const Model& model, Plan asked, const Json& set
   info.limits = plan.limits();
   info.tallies = model.tallies();
   info.most_kept = model.most_kept();
+  const auto findings =
+      stored.contains("choices") ? std::vector<Json>() : investigate_points(world, model, info.seed, threads);
   world.together([&] {
     const bool is_new = progress.empty();
     progress.resize(model.points());
     for (size_t index = 0; index < model.points(); ++index) {
       Json choices = stored.contains("choices") ? stored["choices"].at(index) : Json();
-      const auto& point =
-          points.emplace_back(model.make_point({{info.seed, i64(index)}, plan.chains, choices, world.host().rank()}));
+      const auto& point = points.emplace_back(model.make_point({{info.seed, i64(index)},
+                                                                plan.chains,
+                                                                choices,
+                                                                world.host().rank(),
+                                                                findings.empty() ? Json() : findings[index]}));
       if (choices.is_null()) {
         choices = point->choices();
         choices["thin"] = plan.thin.value_or(point->default_thin());

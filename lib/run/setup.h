@@ -18,6 +18,7 @@ struct Setup {
 
   const Model& model;
   Plan plan;
+  int threads;  ///< of this rank
   RunInfo info;
   std::vector<Progress> progress;
   std::vector<std::unique_ptr<Point>> points;

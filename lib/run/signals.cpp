@@ -8,17 +8,20 @@ namespace {
 
 std::atomic<int> caught = 0;  // NOLINT(*-non-const-global-variables): a handler has no other place
 
-void handle(int signal, void (*handler)(int)) {
+void handle(int signal, void (*handler)(int), unsigned flags = 0) {
   struct sigaction action {};
   action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
+  action.sa_flags = int(SA_RESTART | flags);
   sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
 
 void catch_stop_signals() {
-  for (const int signal : {SIGUSR1, SIGINT, SIGTERM}) handle(signal, [](int number) { caught = number; });
+  const auto note = [](int number) { caught = number; };
+  handle(SIGUSR1, note);
+  handle(SIGTERM, note);
+  handle(SIGINT, note, SA_RESETHAND);
   handle(SIGXFSZ, SIG_IGN);  // so that a limit on file size is an error with a message
 }
 

@@ -4,7 +4,7 @@
 
 namespace ergodic {
 
-/// From now on SIGUSR1, SIGINT and SIGTERM only ask the run to stop.
+/// From now on SIGUSR1, SIGINT and SIGTERM only ask the run to stop. A second SIGINT ends the process.
 void catch_stop_signals();
 
 /// Lets SIGINT and SIGTERM end the process again, once nothing can be lost.

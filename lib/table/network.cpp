@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory_resource>
 #include <numeric>
 #include <unordered_map>
 #include <utility>
@@ -44,7 +45,8 @@ class Builder {
         }
       }
     };
-    std::unordered_map<u64, u32> numbers;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<u64, u32> numbers(&memory);
     numbers.reserve(2 * keys.size());
     for_each_edge([&](i64 count, u64 key) {
       const auto [entry, is_new] = numbers.try_emplace(key, u32(keys_.size()));

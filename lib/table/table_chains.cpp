@@ -106,4 +106,21 @@ std::unique_ptr<Chains> make_pivot_chain(const Fiber& fiber, const Statistic& st
 
 i64 pivot_state_bytes(const Fiber& fiber) { return i64(sizeof(i64) * (fiber.cells.size() + 1) + sizeof(Random)); }
 
+std::vector<double> draw_statistics(const Table& table, const std::string& statistic_name, i64 count) {
+  const Fiber fiber(table);
+  Statistic statistic(fiber, Statistic::kind_of(statistic_name));
+  statistic.tabulate();
+  const Pivots pivots(fiber);
+  const auto chain = fiber.is_complete() ? make_direct_chain(fiber, statistic, {}, 0)
+                                         : make_pivot_chain(fiber, statistic, pivots, {}, 0, std::nullopt);
+  const i64 thin = fiber.is_complete() ? 1 : std::ssize(fiber.cells);
+  const i64 warmup = count / 8;
+  std::vector<double> values(warmup + count);
+  std::array<double, Tallies<double>::kMost> tallies{};
+  chain->start({});
+  chain->sample({{0, thin * std::ssize(values)}, thin}, {},
+                {values.data(), 1, 1, std::ssize(values), tallies.data(), tallies.size()});
+  return {values.begin() + warmup, values.end()};
+}
+
 }  // namespace ergodic::table

@@ -21,4 +21,7 @@ std::unique_ptr<Chains> make_pivot_chain(const Fiber& fiber, const Statistic& st
 
 i64 pivot_state_bytes(const Fiber& fiber);
 
+/// The statistics of some tables from the null law, outside any run and always the same.
+std::vector<double> draw_statistics(const Table& table, const std::string& statistic_name, i64 count);
+
 }  // namespace ergodic::table

@@ -1,10 +1,12 @@
 #include "lib/table/table_model.h"
 
 #include <algorithm>
+#include <mutex>
+#include <numeric>
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/io/text_file.h"
+#include "lib/io/digest.h"
 #include "lib/table/direct.h"
 #include "lib/table/enumeration.h"
 #include "lib/table/table_chains.h"
@@ -32,15 +34,15 @@ double proposal_time(const Fiber& fiber) { return fiber.is_complete() ? 40 : 100
 
 class TablePoint final : public Point {
  public:
-  TablePoint(const TableModel::Test& test, const std::string& statistic, const std::string& sampler,
-             std::optional<i64> serial_length, const PointContext& context)
+  TablePoint(const TableModel::Test& test, const std::string& statistic, std::optional<i64> serial_length,
+             const PointContext& context)
       : test_(test),
         statistic_name_(statistic),
         statistic_(test.fiber, Statistic::kind_of(statistic)),
         seed_(context.seed),
         chains_(context.chains),
         serial_length_(serial_length),
-        choices_(context.choices.is_null() ? choose(sampler) : context.choices) {}
+        choices_(context.choices.is_null() ? context.findings : context.choices) {}
 
   Json parameters() const override {
     Json parameters = to_parameters(test_.table);
@@ -73,22 +75,6 @@ class TablePoint final : public Point {
  private:
   bool uses(const char* sampler) const { return choices_.at("sampler") == sampler; }
 
-  Json choose(const std::string& sampler) const {
-    const Fiber& fiber = test_.fiber;
-    if (sampler == "auto" || sampler == "exact" || fiber.blocks.empty()) {
-      if (const auto p = exact_p_value(fiber, statistic_, sampler == "auto" ? kCheapBudget : kLargestBudget)) {
-        return {{"sampler", "exact"}, {"p_value", *p}};
-      }
-    }
-    if (sampler == "exact") {
-      refuse("'{}' has too many tables with its margins to enumerate; use --sampler auto", test_.table.name);
-    }
-    if (sampler == "direct" && !fiber.is_complete()) {
-      refuse("'{}' has structural zeros, which --sampler direct cannot keep; use --sampler auto", test_.table.name);
-    }
-    return {{"sampler", test_.needs_chain(sampler) ? "pivot" : "direct"}};
-  }
-
   const TableModel::Test& test_;
   std::string statistic_name_;
   Statistic statistic_;
@@ -101,9 +87,15 @@ class TablePoint final : public Point {
 };
 
 /// A million if they come at once; else fewer, down to 10,000.
-i64 default_samples(double table_time) {
-  if (table_time < 60) return 1'000'000;
-  return table_time < 2e4 ? 100'000 : 10'000;
+i64 samples_for(double time) {
+  if (time < 60) return 1'000'000;
+  return time < 2e4 ? 100'000 : 10'000;
+}
+
+/// Many tests share the time, but each keeps enough samples for an adjusted p-value to reach 0.01.
+i64 default_samples(const std::vector<double>& table_times) {
+  const i64 shared = samples_for(std::accumulate(table_times.begin(), table_times.end(), 0.0));
+  return std::clamp(100 * std::ssize(table_times), shared, samples_for(std::ranges::max(table_times)));
 }
 
 }  // namespace
@@ -131,24 +123,44 @@ void TableModel::prepare(std::vector<Table> tables, Plan& plan, Json& settings) 
   is_thinned_ = plan.thin.value_or(1) > 1;
 
   std::string contents;
-  double table_time = 0;
+  std::vector<double> table_times;
   for (Table& table : tables) {
     contents += Json{table.rows.size(), table.columns.size(), table.counts}.dump();
     const Test& test = *tests_.emplace_back(std::make_shared<Test>(Test{std::move(table)}));
     const Fiber& fiber = test.fiber;
-    table_time =
-        std::max(table_time, test.needs_chain(sampler_) ? proposal_time(fiber) * double(proposals_per_table(fiber))
-                                                        : DirectSampler::time_for(fiber));
+    table_times.push_back(test.needs_chain(sampler_) ? proposal_time(fiber) * double(proposals_per_table(fiber))
+                                                     : DirectSampler::time_for(fiber));
   }
   settings[std::string(kContentsOf) + "the table"] = digest_of(contents);
-  plan.default_draws = ceil_div(default_samples(table_time), plan.chains);
+  plan.default_draws = ceil_div(default_samples(table_times), plan.chains);
   plan.most_samples_for_target = 1'000'000'000'000;
   most_kept_ = ceil_div(std::clamp<i64>(1'000'000 / i64(tests_.size()), 100, 8000), plan.chains);
   if (is_serial_) settings["samples"] = serial_length_ = plan.draw_limit();
 }
 
+std::optional<double> TableModel::enumerate(const Fiber& fiber) const {
+  const Statistic statistic(fiber, Statistic::kind_of(statistic_));
+  const i64 budget = std::clamp(10 * kCheapBudget / std::ssize(tests_), kCheapBudget / 10, kCheapBudget);
+  if (const auto p = exact_p_value(fiber, statistic, budget); p || sampler_ != "exact") return p;
+  static std::mutex one_at_a_time;  // for the memory that it takes
+  const std::lock_guard lock(one_at_a_time);
+  return exact_p_value(fiber, statistic, kLargestBudget);
+}
+
+Json TableModel::investigate(const Seed& seed) const {
+  const Test& test = *tests_[seed.point];
+  if (sampler_ == "auto" || sampler_ == "exact" || test.fiber.blocks.empty()) {
+    if (const auto p = enumerate(test.fiber)) return {{"sampler", "exact"}, {"p_value", *p}};
+  }
+  if (sampler_ == "exact")
+    refuse("'{}' has too many tables with its margins to enumerate; use --sampler auto", test.table.name);
+  if (sampler_ == "direct" && !test.fiber.is_complete())
+    refuse("'{}' has structural zeros, which --sampler direct cannot keep; use --sampler auto", test.table.name);
+  return {{"sampler", test.needs_chain(sampler_) ? "pivot" : "direct"}};
+}
+
 std::unique_ptr<Point> TableModel::make_point(const PointContext& context) const {
-  auto point = std::make_unique<TablePoint>(*tests_[context.seed.point], statistic_, sampler_, serial_length_, context);
+  auto point = std::make_unique<TablePoint>(*tests_[context.seed.point], statistic_, serial_length_, context);
   if (is_thinned_ && point->choices().at("sampler") == "direct") {
     refuse("--thin is for --sampler pivot; these tables are drawn independently");
   }

@@ -6,7 +6,7 @@
 
 #include "lib/run/model.h"
 #include "lib/run/plan.h"
-#include "lib/table/table.h"
+#include "lib/table/fiber.h"
 
 namespace ergodic::table {
 
@@ -24,12 +24,15 @@ class TableModel final : public Model {
   std::vector<std::string> variables() const override { return {"statistic"}; }
   size_t points() const override { return tests_.size(); }
   std::unique_ptr<Point> make_point(const PointContext& context) const override;
+  Json investigate(const Seed& seed) const override;
   Json tallies() const override;
   i64 most_kept() const override { return most_kept_; }
 
   struct Test;
 
  private:
+  std::optional<double> enumerate(const Fiber& fiber) const;
+
   std::string statistic_ = "pearson";
   std::string sampler_ = "auto";
   bool is_serial_ = false;

@@ -14,6 +14,7 @@ template <class Real>
 struct Tallies {
   /// Batches hold equally many tables, and are joined in pairs when they are all full.
   static constexpr i64 kBatches = 64;
+  static constexpr i64 kMost = 4 + 2 * kBatches;
 
   static i64 batch_size(i64 tables) { return i64(std::bit_ceil(u64(ceil_div(tables, kBatches)))); }
 

@@ -6,6 +6,7 @@
 
 #include "lib/core/error.h"
 #include "lib/core/text.h"
+#include "lib/io/digest.h"
 #include "lib/io/text_file.h"
 
 namespace ergodic {
@@ -232,8 +233,7 @@ void UserModel::prepare(Json& settings, const Json& fixed) {
 
 std::unique_ptr<Point> UserModel::make_point(const PointContext& context) const {
   const auto point = size_t(context.seed.point);
-  const Json choices = context.choices.is_null() && make_findings ? make_findings(context.seed) : Json::object();
-  return std::make_unique<UserPoint>(*models_[point], names_.variables, parameters_[point], choices,
+  return std::make_unique<UserPoint>(*models_[point], names_.variables, parameters_[point], context.findings,
                                      state_bytes_[point], context.seed);
 }
 

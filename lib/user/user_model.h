@@ -32,6 +32,7 @@ class UserModel final : public Model {
   std::vector<std::string> variables() const override { return names_.variables; }
   size_t points() const override { return models_.size(); }
   std::unique_ptr<Point> make_point(const PointContext& context) const override;
+  Json investigate(const Seed& seed) const override { return make_findings ? make_findings(seed) : Json::object(); }
   Json tallies() const override;
 
  private:

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/summary.h"
 #include "analysis/warmup.h"
+#include "lib/io/memory_store.h"
 #include "tests/support/in_process.h"
 #include "tests/support/series.h"
 
@@ -82,6 +84,18 @@ TEST(Reliability, ALatticeThatCouldFreezeIntoStripesDoesNot) {
   const Estimate& energy = *summary.find("energy");
   EXPECT_TRUE(energy.reliable);
   EXPECT_NEAR(energy.value, energy.exact.value(), 4.5 * energy.error);
+}
+
+TEST(Summary, DiscardsWhateverAModelCallsItsParameters) {
+  RunInfo info{.model = "own", .chains = 1, .variables = {"x"}};
+  info.parameters.push_back({{"path", 1}});
+  info.choices.push_back(Json::object());
+  MemoryStore run(info, {{.draws = 4}});
+  std::array<double, 4> values = {9, 9, 1, 2};
+  run.append(0, {values.data(), 1, 1, 4});
+  Questions questions;
+  questions.discard = 2;
+  EXPECT_EQ(summarize(std::array<const RunData*, 1>{&run}, questions).points[0].estimates[0].value, 1.5);
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 """`analyze` on other programs' draws, its questions, and its files."""
 import csv
+import html
 import io
 import math
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -155,12 +157,15 @@ def rendered(path):
                           capture_output=True, check=True).stdout
 
 
-def test_names_stay_text():
+@pytest.mark.parametrize("read", [lambda path: Path(path).read_text(), pytest.param(
+    rendered, marks=pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium"))], ids=["file", "browser"])
+def test_names_stay_text(read):
     draws = autoregression((2, 500))
     names = ["<script>document.title='run'</script>", "=1+1", 'a,"b"', "</svg><img src=x>"]
     run(f"analyze {write_csv(**{name: draws + i for i, name in enumerate(names)})} --report r.html --csv s.csv")
-    page = rendered("r.html")
-    assert "<script" not in page and "<img" not in page and "&lt;script&gt;" in page and page.count("<svg") == 16
+    page = read("r.html")
+    assert "<script" not in page and "<img" not in page and names[0] in html.unescape(page)
+    assert page.count("<svg") == 16
     assert page.index('class="verdict') < page.index("<table") < page.index("<svg")
     rows = list(csv.DictReader(open("s.csv")))
     assert [row["name"] for row in rows] == [names[0], "'=1+1", *names[2:]]

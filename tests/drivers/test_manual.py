@@ -38,6 +38,7 @@ def test_the_commands_of_a_page(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_the_options_of_other_commands(page):
     text = page.read_text()
+    assert not re.search(r"^ +```", text, re.M)  # such a block would be neither rendered nor run
     for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
         linked = page.parent / target if target else page
         assert linked.exists()

@@ -129,18 +129,37 @@ def test_a_sparse_grid_on_every_instruction_set():
     assert result("markov p.csv", prefix="env ERGODIC_SIMD=scalar") == found
 
 
+def entangled(size, first=0):
+    """Random steps and a lazy one, with a stationary law in proportion to 1, 2, 3, 1, 2, 3, ..."""
+    source, steps = np.random.default_rng(1), {}
+    for shuffle in [source.permutation(size) for _ in range(3)]:
+        for i, j in enumerate(shuffle):
+            for to, p in (j, 1 / 3 / (1 + i % 3)), (i, (1 - 1 / (1 + i % 3)) / 3):
+                steps[first + i, first + to] = steps.get((first + i, first + to), 0) + p
+    return [(i, j, p) for (i, j), p in steps.items()]
+
+
+def law_by_number(found):
+    law = found["classes"][0]["stationary"]
+    return [law[str(i)] for i in range(len(law))]
+
+
 @unsanitized
-def test_a_chain_too_entangled_to_eliminate_is_iterated():
-    source, size = np.random.default_rng(1), 40_000
-    shuffles = [source.permutation(size) for _ in range(3)]
-    edges = [(i, j, 1 / 3) for i in range(size) for j in (shuffle[i] for shuffle in shuffles)]
-    merged = {}
-    for i, j, p in edges:
-        merged[i, j] = merged.get((i, j), 0) + p
-    found = result(f"markov {write_edges((i, j, p) for (i, j), p in merged.items())}",
-                   prefix=f"prlimit --as={1 << 30} env OMP_NUM_THREADS=1")
+@pytest.mark.parametrize("size, limit", [(12_000, ""), (42_000, f"prlimit --as={1 << 30}")])
+def test_an_entangled_chain_is_iterated(size, limit):
+    found = result(f"markov {write_edges(entangled(size))} --threads 1", prefix=limit)
     assert found["classes"][0]["method"] == "iteration"
-    assert close(found["classes"][0]["stationary"], [1 / size] * size, 1e-10)
+    assert close(law_by_number(found), [(1 + i % 3) / (2 * size) for i in range(size)])
+
+
+@unsanitized
+def test_entangled_parts_that_are_weakly_joined_are_eliminated_alike_on_any_threads():
+    size = 7500
+    write_edges([*entangled(size), *entangled(size, size), (0, size, 3e-15), (size, 0, 1e-15)])
+    found = result("markov p.csv --threads 3")
+    assert found["classes"][0]["method"] == "elimination"
+    assert close(law_by_number(found), [part * (1 + i % 3) / (8 * size) for part in (1, 3) for i in range(size)], 1e-11)
+    assert result("markov p.csv --threads 1") == found
 
 
 def test_a_long_path_needs_no_stack_and_no_range():

@@ -69,6 +69,14 @@ def test_a_run_cut_into_moments_equals_the_whole_from_warm_up_to_target():
         assert energy["reliable"] and energy["mcse_mean"] <= 0.0015
 
 
+def test_a_long_run_stops_at_the_first_check_that_meets_a_derived_target():
+    command = "ising --size 4x4 --beta 0.3 --thin 2 --seed 1"
+    point = result(f"{command} --target-error binder=8e-4")["points"][0]
+    assert point["total_draws"] > 150_000 and point["derived"]["binder"]["mcse"] <= 8e-4
+    check_before = point["draws"] - 2 ** ((point["draws"] - 1).bit_length() - 3)
+    assert result(f"{command} --draws {check_before}")["points"][0]["derived"]["binder"]["mcse"] > 8e-4
+
+
 def test_a_cap_before_the_target_is_reported():
     point = result("ising --size 8x8 --seed 1 --draws 500 --target-error specific_heat=1e-9")["points"][0]
     assert point["draws"] == 500 and "target-not-met" in [warning["code"] for warning in point["warnings"]]

@@ -1,12 +1,14 @@
 import math
 import os
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from program import PROGRAM, refusal, result, run
+from program import PROGRAM, finish, refusal, result, run, start, wait_until
 
 STATISTICS = ["pearson", "g2", "fisher"]
 LARGE = "31 22 17 25 12 / 18 30 24 15 21 / 22 19 33 20 14 / 15 24 18 29 23"
@@ -73,6 +75,23 @@ def test_statistics_and_degrees_of_freedom():
 def test_counts_past_32_bits():
     found = result(f"table {write('3000050000 2999950000 / 2999950000 3000050000')}")
     assert found["method"] == "exact" and found["p_value"] == pytest.approx(found["asymptotic_p"], rel=1e-3)
+
+
+def test_threads_and_ranks_share_many_tables_and_the_tables_their_time():
+    tables = [text_of(counts) for counts in np.random.default_rng(1).poisson([[[2]], [[90]]] * 15, (30, 3, 3))]
+    command = f"table {write_long(tables, 'table')} --seed 1"
+    found = result(f"{command} --threads 1")
+    assert [(t["method"], t["samples"]) for t in found["tables"]] == [("exact", 0), ("direct", 100_000)] * 15
+    assert result(f"{command} --threads 3") == result(command, ranks=2) == found
+
+
+def test_a_signal_ends_a_long_enumeration():
+    process = start(f"table {write_long([LARGE] * 20_000, 'table')} --output run.h5 --threads 1")
+    wait_until(lambda: os.path.exists(".run.h5.lock"))
+    time.sleep(0.3)
+    process.send_signal(signal.SIGINT)
+    assert "SIGINT before the run began" in finish(process, 75).stderr
+    assert os.listdir() == ["long.csv"]
 
 
 def test_many_tables_are_adjusted():

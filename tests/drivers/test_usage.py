@@ -1,8 +1,9 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
-from program import refusal, result, run, unsanitized
+from program import finish, refusal, result, run, start, unsanitized, wait_until
 
 
 @pytest.mark.parametrize("options, cause", [
@@ -79,3 +80,28 @@ def test_text_marks_what_cannot_be_trusted():
 @pytest.mark.parametrize("command", ["", "ising", "analyze", "status"])
 def test_help(command):
     assert run(f"{command} --help").stdout.startswith(f"Usage: ergodic {command}")
+
+
+@pytest.mark.parametrize("command", ["ising --size 4x4 --snapshot", "markov p.csv --write", "markov p.csv --dot",
+                                     "analyze run.h5 --csv", "analyze run.h5 --report",
+                                     "ising --size 4x4 --draws 20 --output new.h5 --snapshot"])
+def test_no_other_output_replaces_a_run_file(command):
+    Path("p.csv").write_text("0.5,0.5\n1,0\n")
+    run("ising --size 4x4 --draws 20 --output run.h5")
+    name = "new.h5" if "new.h5" in command else "run.h5"
+    assert "may hold draws" in refusal(f"{command} {name}")
+    assert result(f"status {name}")["draws"] == 20
+
+
+def test_a_matrix_is_not_written_over_any_input():
+    Path("p.csv").write_text("0.5,0.5\n1,0\n")
+    Path("cost.csv").write_text("1\n2\n")
+    assert "replace the input" in refusal("markov p.csv --cost cost.csv --write cost.csv")
+
+
+def test_a_second_interrupt_ends_a_wait_for_input():
+    os.mkfifo("pipe")
+    process = start("table pipe")
+    with open("pipe", "w"):
+        wait_until(lambda: process.send_signal(signal.SIGINT) or process.poll() is not None)
+    finish(process, -signal.SIGINT)

@@ -106,7 +106,7 @@ TEST(Ising, TemperingKeepsEveryRungsLaw) {
             size, periodic ? "periodic" : "free", field, update, ++seed);
         const auto run = testing::run_ising(options);
         for (size_t point = 0; point < 3; ++point) {
-          scores.add(summarize_point(*run, point),
+          scores.add(summarize_point({run.get(), point}),
                      enumerate(system_of(size, periodic, run->info.parameters[point]["beta"], field)), options);
         }
       }

@@ -1,5 +1,6 @@
 #include "tests/support/readers.h"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 

@@ -14,7 +14,7 @@ std::string options_of(const ising::System& system);
 std::unique_ptr<RunData> run_ising(const std::string& options, const std::string& packing = "");
 
 inline PointSummary summarize_ising(const std::string& options, const std::string& packing = "") {
-  return summarize_point(*run_ising(options, packing), 0);
+  return summarize_point({run_ising(options, packing).get()});
 }
 
 }  // namespace ergodic::testing

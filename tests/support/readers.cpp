@@ -9,6 +9,7 @@
 #include "lib/io/csv_columns.h"
 #include "lib/markov/long_run.h"
 #include "lib/markov/matrix_file.h"
+#include "lib/markov/row_sums.h"
 #include "lib/markov/state_values.h"
 #include "lib/table/enumeration.h"
 #include "lib/table/table_file.h"
@@ -31,7 +32,7 @@ void read_chain(const TextFile& file) {
   markov::Reading reading;
   reading.normalize = file.text.size() % 2 == 0;
   markov::Chain chain = reading.read(file, file.text.size() % 3 == 0);
-  reading.make_stochastic(chain, file.name);
+  make_stochastic(chain, file.name, reading);
   const markov::Structure structure(chain.matrix);
   absorption(chain.matrix, structure);
   const markov::Stationary stationary(chain.matrix.part(structure.classes[structure.closed[0]].states));

@@ -200,7 +200,7 @@ class LadderChain final : public PlainChain {
     const Observer& observer = observers_[report.standing.rung];
     const DrawBlock block = draws.rung(report.standing.rung);
     count_work(report, draws, stretch.is_warmup);
-    if (observer.wants_layers()) block.series(0, Observer::kStructureFactor)[draw] = report.structure;
+    if (observer.wants_layers()) block.series(0, kStructureFactor)[draw] = report.structure;
     if (!observer.record(0, stretch.step_of(draw), report.tally, block, draw) || !observer.flips_spins()) return;
     for (i64 w = 0; w < grid_.words && held_.contains(replica); ++w) spins_of(replica)[w] ^= grid_.all[w];
   }
@@ -210,7 +210,9 @@ class LadderChain final : public PlainChain {
   void swap_rungs(const Stretch& stretch, const DrawBlock& draws, i64 draw) {
     std::vector<Standing*> on(rungs_.size());
     for (Report& report : reports_) on[report.standing.rung] = &report.standing;
-    const auto energy_on = [&](size_t rung) { return draws.rung(i64(rung)).series(0, 0)[draw] * double(grid_.sites); };
+    const auto energy_on = [&](size_t rung) {
+      return draws.rung(i64(rung)).series(0, kEnergy)[draw] * double(grid_.sites);
+    };
     const auto count = [&](size_t rung, Ladder::Tallied what) {
       draws.rung(i64(rung)).tallies(0)[what] += double(!stretch.is_warmup);
     };

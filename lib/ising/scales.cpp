@@ -1,4 +1,4 @@
-#include "lib/ising/walls.h"
+#include "lib/ising/scales.h"
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,22 @@
 namespace ergodic::ising {
 
 double critical_beta(int dimension) { return std::array{0.0, 0.44068679, 0.2216546}.at(dimension - 1); }
+
+// From the correlation length and a dynamic exponent of 2.
+double local_autocorrelation_time(const System& system) {
+  const int dimension = system.lattice.dimension();
+  const double coupling = std::abs(system.beta);
+  const double distance = std::abs(coupling - critical_beta(dimension));
+  double time = reproducible::exp(4 * coupling) / 2;
+  if (dimension == 2) time = 1 / (16 * distance * distance);
+  if (dimension == 3) time = 0.1 / (distance * std::sqrt(std::sqrt(distance)));
+  if (dimension > 1 && coupling > critical_beta(dimension)) time /= 2;
+  auto length = double(system.lattice.longest_side());
+  if (const double field = system.beta * std::abs(system.field); field > 0) {
+    length = std::min(length, 2 * reproducible::pow(field, std::array{-1.0, -8.0 / 15, -0.403}.at(dimension - 1)));
+  }
+  return std::min(time, length * length / 4);
+}
 
 double wall_density(const System& system) {
   const Lattice& lattice = system.lattice;

@@ -2,9 +2,13 @@
 
 #include "lib/ising/system.h"
 
+// Rough physics of a system, for choosing its defaults and for doubting its results.
 namespace ergodic::ising {
 
 double critical_beta(int dimension);
+
+/// Very roughly, in sweeps of a local update.
+double local_autocorrelation_time(const System& system);
 
 /// Roughly how many domain walls cut across the longest side, per site of its length and without a field. It is 1
 /// where the lattice does not order.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/summary.h"
+
+namespace ergodic {
+
+/// The figures by point and variable, which threads and ranks share. Only the first rank gets them all.
+std::vector<Diagnostics> diagnose_all(const std::vector<PointSummary>& points, const std::vector<size_t>& variables,
+                                      i64 superchains, Workers workers);
+
+}  // namespace ergodic
