@@ -1,6 +1,7 @@
 #include "lib/parallel/team.h"
 
 #include <omp.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -26,6 +27,7 @@ struct alignas(64) Team::Meeting {
   std::atomic<bool> abandoned = false;
   std::mutex mutex;
   std::condition_variable has_changed;
+  std::vector<std::atomic<int>> cores;  ///< by thread, where it was last seen
 };
 
 namespace {
@@ -41,6 +43,7 @@ struct Abandoned {};
 void run_on_teams(std::span<const Job> jobs, int threads, int team_size) {
   if (jobs.empty()) return;
   std::vector<Team::Meeting> meetings(threads);
+  for (Team::Meeting& meeting : meetings) meeting.cores = std::vector<std::atomic<int>>(team_size);
   std::atomic<size_t> next_job = 0;
   std::exception_ptr error;
 #pragma omp parallel num_threads(int(std::min(i64{threads}, i64(jobs.size()) * team_size)))
@@ -74,6 +77,8 @@ void run_on_teams(std::span<const Job> jobs, int threads, int team_size) {
 // yields, as std::atomic's wait does: that hands a whole time slice to any other process.
 void Team::meet() const {
   Meeting& meeting = *meeting_;
+  const int core = sched_getcpu();
+  if (meeting.cores[index_] != core) meeting.cores[index_] = core;
   const int round = meeting.round;
   if (++meeting.arrived == size_) {
     meeting.arrived.store(0, std::memory_order_relaxed);
@@ -81,7 +86,8 @@ void Team::meet() const {
     return meeting.wake_sleepers();
   }
   const auto is_over = [&] { return meeting.round != round; };
-  for (const Stopwatch stopwatch; stopwatch.seconds() < kSpinSeconds;) {
+  const bool has_own_core = std::count(meeting.cores.begin(), meeting.cores.begin() + size_, core) == 1;
+  for (const Stopwatch stopwatch; has_own_core && stopwatch.seconds() < kSpinSeconds;) {
     for (int spins = 0; spins < 1024; ++spins) {
       if (is_over()) return;
     }

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, bits, finish, refusal, run, start, uninterrupted
+from program import PROGRAM, bits, finish, refusal, run, start, uninterrupted, unsanitized
 
 SMALL = [
     "--size 9x7,40x40,50,5x6x7 --beta 0.2,0.5 --chains 5 --draws 200 --field 0.01",
@@ -34,6 +34,7 @@ def test_same_bits_on_any_layout(options):
         assert bits("run.h5") == expected and output == summary, (ranks, threads)
 
 
+@unsanitized
 def test_no_rank_holds_a_whole_lattice():
     """Measured from outside, with a checkpoint written and read."""
     def peak_bytes(side, more):

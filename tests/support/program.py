@@ -13,7 +13,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PROGRAM = os.environ.get("ERGODIC", str(ROOT / "build/ergodic"))
 
-unsanitized = pytest.mark.skipif("ERGODIC_SANITIZED" in os.environ, reason="sanitizers need more address space")
+IS_SANITIZED = "ERGODIC_SANITIZED" in os.environ
+PATIENCE = 10 if IS_SANITIZED else 1
+unsanitized = pytest.mark.skipif(IS_SANITIZED, reason="sanitizers need more address space")
 
 
 def start(arguments, ranks=0, prefix="", **options):
@@ -24,7 +26,7 @@ def start(arguments, ranks=0, prefix="", **options):
 
 def finish(process, status=0):
     try:
-        output, errors = process.communicate(timeout=120)
+        output, errors = process.communicate(timeout=120 * PATIENCE)
     finally:
         process.terminate()
     assert status is None or process.returncode == status, errors
@@ -46,7 +48,7 @@ def refusal(arguments, status=2, **options):
 
 
 def wait_until(condition, seconds=60):
-    end = time.monotonic() + seconds
+    end = time.monotonic() + seconds * PATIENCE
     while not condition():
         assert time.monotonic() < end, "waited too long"
         time.sleep(0.02)
