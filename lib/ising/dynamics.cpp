@@ -65,7 +65,7 @@ Dynamics choose_for(const System& system) {
   if (dimension == 1) return named("swendsen-wang");
   // A single cluster pays where it spans a box.
   const bool spans_box = dimension == 3 && is_slow && system.field == 0 && time >= length * length / 8;
-  return spans_box ? Dynamics{Update::kHeatBath, 2, Cluster::kWolff}
+  return spans_box ? Dynamics{Update::kHeatBath, 6, Cluster::kWolff}
                    : Dynamics{Update::kHeatBath, 2, Cluster::kSwendsenWang};
 }
 
