@@ -57,7 +57,7 @@ def test_every_format_gives_the_same_figures():
     found = point_of("a.nc")["variables"]
     assert list(found)[:4] == ["theta[f,7]", "theta[f,8]", "theta[f,9]", "theta[m,7]"] and list(found.values()) == clean
 
-    for chain, rows in enumerate(draws.reshape(2, 300, 6)):
+    for chain, rows in enumerate(draws.reshape(2, 300, 6).tolist()):
         lines = [",".join(map(repr, row)) for row in rows]
         Path(f"plain{chain}.txt").write_text("\n".join(lines).replace(",", "  "))
         Path(f"stan{chain}.csv").write_text(
