@@ -14,17 +14,21 @@ namespace {
 
 /// As many as were asked for, if the memory holds a variable for each.
 int threads_that_fit(const std::vector<PointSummary>& points, int threads) {
-  const i64 draws = std::ranges::max_element(points, {}, &PointSummary::total_draws)->total_draws;
-  const double needed = kAnalysisBytesPerDraw * double(std::max<i64>(draws, 1));
-  const double memory = needed > 1e7 ? usable_memory() : HUGE_VAL;
-  if (needed > memory)
-    refuse("analysing {} draws of one point needs {} of memory, but there is {}", draws, format_bytes(needed),
-           format_bytes(memory));
-  if (draws > SortedDraws::kMostDraws) refuse("a point has {} draws; the limit is {}", draws, SortedDraws::kMostDraws);
-  return int(std::clamp(memory / needed / 2, 1.0, double(threads)));
+  const auto draws = double(std::ranges::max_element(points, {}, &PointSummary::total_draws)->total_draws);
+  check_analysable(draws);
+  return int(std::clamp(usable_memory() / (2 * kAnalysisBytesPerDraw * (draws + 1)), 1.0, double(threads)));
 }
 
 }  // namespace
+
+void check_analysable(double draws) {
+  if (draws > SortedDraws::kMostDraws)
+    refuse("a point has {:.0f} draws; the limit is {}", draws, SortedDraws::kMostDraws);
+  if (const double needed = kAnalysisBytesPerDraw * draws; needed > usable_memory()) {
+    refuse("analysing {:.0f} draws of one point needs {} of memory, but there is {}", draws, format_bytes(needed),
+           format_bytes(usable_memory()));
+  }
+}
 
 // Variables are read one at a time and in order, which is how files are fastest.
 std::vector<Diagnostics> diagnose_all(const std::vector<PointSummary>& points, const std::vector<size_t>& variables,

@@ -30,14 +30,19 @@ def table(rows: int, columns: int, mean: float) -> str:
     return written("", SOURCE.poisson(means * mean / means.mean()).tolist()) + " --totals counts"
 
 
-def strata(key: str, count: int) -> str:
+def strata(key: str, count: int, rows: str = "ab", mean: float = 5) -> str:
     return written(f"row,col,{key},count\n",
-                   ((i, j, k, SOURCE.poisson(5)) for k in range(count) for i in "ab" for j in "xyz"))
+                   ((i, j, k, SOURCE.poisson(mean)) for k in range(count) for i in rows for j in "xyz"))
 
 
 def path(states: int) -> str:
     steps = (((i, i + 1, .45), (i, i - 1, .55)) if 0 < i < states - 1 else ((i, i, 1),) for i in range(states))
     return written("from,to,p\n", (edge for edges in steps for edge in edges))
+
+
+def entangled(states: int) -> str:
+    return written("from,to,p\n", ((i, (i + 1 + step) % states, 1) for i in range(states)
+                                   for step in {0, *SOURCE.integers(states, size=3)})) + " --normalize"
 
 
 def draws(chains: int, length: int, variables: int) -> str:
@@ -72,6 +77,8 @@ JOBS: dict[str, tuple[tuple[int, int, int], Callable[[int], str]]] = {
     "ising, cold 3 x N": ((11, 1009, 10007), lambda n: f"ising --size 3x{n} --beta 1 --draws 2000"),
     "ising, one free 31 x 37 x N": ((2, 41, 409),
                                     lambda n: f"ising --size 31x37x{n} --beta 0.2 --boundary free --chains 1 --thin 2"),
+    "ising, 211 x N, correlation length": (
+        (3, 199, 1999), lambda n: f"ising --size 211x{n} --beta 0.35 --thin 2 --draws 2000 --correlation-length"),
     "ising, N chains": ((1, 1000, 10000), lambda n: f"ising --size 13x11 --chains {n} --draws 200"),
     "ising, N points": ((2, 20, 200), lambda n: f"ising --size 13x11 --beta 0.1:0.5:{n} --draws 2000"),
     "ising, N tempered points": ((2, 20, 200),
@@ -80,6 +87,7 @@ JOBS: dict[str, tuple[tuple[int, int, int], Callable[[int], str]]] = {
     "table, lopsided N x 2": ((3, 300, 3000), lambda n: f"table {table(n, 2, 1000)} --samples 1e5"),
     "table, N strata": ((2, 200, 2000), lambda n: f"table {strata('stratum', n)} --samples 1e5"),
     "table, N tables": ((2, 1000, 10000), lambda n: f"table {strata('table', n)}"),
+    "table, N dense tables": ((2, 50, 500), lambda n: f"table {strata('table', n, 'abc', 100)}"),
     "table, pivots on N x 5": ((3, 11, 101), lambda n: f"table {table(n, 5, 20)} --sampler pivot --samples 1e5"),
     "sample, N rows": ((3, 300, 3000), lambda n: f"sample --data {data(n)} --var a --var b --draws 1000 "
                        "--log-density=-a^2-b^2 --log-likelihood y*(a+b*x)-log1pexp(a+b*x)"),
@@ -88,6 +96,7 @@ JOBS: dict[str, tuple[tuple[int, int, int], Callable[[int], str]]] = {
                            lambda n: f"simulate --var x --step x=poisson(1+x/2) --chains {n} --draws 500"),
     "markov, path of N": ((5, 100_003, 1_000_003), lambda n: f"markov {path(n)}"),
     "markov, N x N entries": ((3, 947, 2999), lambda n: f"markov {dense(Path(), n)}"),
+    "markov, N entangled states": ((5, 10_007, 100_003), lambda n: f"markov {entangled(n)}"),
     "markov, N x N grid, target": ((3, 173, 547), lambda n: f"markov {grid(Path(), n)} --target 7"),
     "markov, N x N grid, simulated": ((3, 173, 547), lambda n: f"markov {grid(Path(), n)} --simulate --draws 1000"),
     "analyze, one chain of N": ((101, 1_000_003, 10_000_019), lambda n: f"analyze {draws(1, n, 1)}"),

@@ -1,11 +1,11 @@
 #include "analysis/csv_summary.h"
 #include "analysis/json_summary.h"
+#include "analysis/open_runs.h"
 #include "analysis/report/report.h"
 #include "analysis/table/output.h"
 #include "analysis/text_summary.h"
 #include "drivers/commands.h"
 #include "lib/core/text.h"
-#include "lib/io/open_runs.h"
 #include "lib/parallel/resources.h"
 #include "lib/table/table_model.h"
 

@@ -26,7 +26,7 @@ struct Bins {
       most = std::max(most, std::ranges::max(point.energy));
       sd = std::min(sd, point.sd);
     }
-    count = size_t(std::clamp(bins_per_sd * (most - least) / sd, 1.0, 8192.0));
+    count = size_t(std::clamp(bins_per_sd * (most - least) / sd, 1.0, Reweighting::kMostBins));
     per_energy = (double(count) - 1e-6) / std::max(most - least, 1e-300);
   }
 

@@ -30,6 +30,8 @@ bool overlap(const ScanPoint& low, const ScanPoint& high);
 /// stretch of the same chains at every point, so it allows for the correlations that tempering makes.
 class Reweighting {
  public:
+  static constexpr double kMostBins = 8192;
+
   using Values = std::array<double, kReweightedNames.size()>;
 
   /// The points are in ascending order of beta, and each overlaps the next.

@@ -100,8 +100,10 @@ class Scans {
     std::ranges::sort(scan.points, {}, beta_of);
     double draws = 0;
     for (const size_t index : scan.points) draws += double(summary_.points[index].total_draws);
-    if (32 * draws > usable_memory()) {
-      text_ += fmt::format("  size {}: too many draws to reweight in this memory\n", scan.system.lattice.name());
+    const auto points = double(scan.points.size());
+    if (32 * draws + 16 * points * (points + Reweighting::kMostBins) > usable_memory()) {
+      text_ +=
+          fmt::format("  size {}: too many draws or points to reweight in this memory\n", scan.system.lattice.name());
       return;
     }
     std::vector<ScanPoint> stretch;

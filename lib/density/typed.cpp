@@ -17,6 +17,8 @@ void TypedOptions::declare(Options& options) {
 }
 
 std::vector<Variable> TypedOptions::variables() const {
+  constexpr size_t kMostDeclared = 10'000;
+  if (vars.size() > kMostDeclared) refuse("--var is given {} times; the limit is {}", vars.size(), kMostDeclared);
   std::vector<Variable> all;
   for (const std::string& text : vars) {
     const Variable variable = Variable::parse(text);

@@ -208,18 +208,19 @@ std::vector<std::string> Dataset::axis_names() const {
   return names;
 }
 
-std::vector<std::string> Dataset::axis_labels(size_t axis) const {
+std::string Labels::at(size_t index) const {
+  return !texts.empty() ? texts[index] : fmt::format("{}", numbers.empty() ? double(index) : numbers[index]);
+}
+
+Labels Dataset::axis_labels(size_t axis) const {
   const u64 size = shape()[axis];
   const Dataset scale = scale_of(*this, axis);
-  const bool has_values =
-      scale.id() >= 0 && scale.shape() == Shape{size} && !name_of_scale(scale).starts_with(kBareDimension);
-  if (has_values && H5Tget_class(Object(H5Dget_type(scale.id())).id()) == H5T_STRING) return read_texts(scale, size);
+  if (scale.id() < 0 || scale.shape() != Shape{size} || name_of_scale(scale).starts_with(kBareDimension)) return {};
+  if (H5Tget_class(Object(H5Dget_type(scale.id())).id()) == H5T_STRING) return {.texts = read_texts(scale, size)};
+  if (!scale.holds_numbers()) return {};
   std::vector<double> numbers(size);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  if (has_values && scale.holds_numbers()) scale.read(Type::kReal, {0}, {size}, numbers.data());
-  std::vector<std::string> labels(size);
-  std::ranges::transform(numbers, labels.begin(), [](double number) { return fmt::format("{}", number); });
-  return labels;
+  scale.read(Type::kReal, {0}, {size}, numbers.data());
+  return {.numbers = std::move(numbers)};
 }
 
 void Dataset::read(Type type, const Shape& start, const Shape& count, void* values) const {

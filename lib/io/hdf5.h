@@ -39,6 +39,14 @@ class Object {
   i64 id_ = -1;
 };
 
+/// The values of an axis's scale, which are of one kind. Without any they are 0, 1, 2, ...
+struct Labels {
+  std::string at(size_t index) const;
+
+  std::vector<std::string> texts{};
+  std::vector<double> numbers{};
+};
+
 class Dataset : public Object {
  public:
   Dataset() = default;
@@ -55,8 +63,7 @@ class Dataset : public Object {
   /// From the dimension scales; empty for an axis without one.
   std::vector<std::string> axis_names() const;
 
-  /// The values of an axis's scale, or else 0, 1, 2, ...
-  std::vector<std::string> axis_labels(size_t axis) const;
+  Labels axis_labels(size_t axis) const;
 
   /// Reads a box. `start` and `count` may have more leading axes than the dataset; those are ignored.
   void read(Type type, const Shape& start, const Shape& count, void* values) const;

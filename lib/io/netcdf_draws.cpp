@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "lib/core/error.h"
-#include "lib/core/text.h"
 #include "lib/io/foreign_draws.h"
 #include "lib/io/hdf5.h"
 
@@ -15,6 +14,8 @@ constexpr u64 kMostBlockValues = u64{1} << 25;
 constexpr size_t kMostVariables = 10'000'000;
 
 struct Array {
+  std::pair<i64, i64> chains_and_draws() const { return {shape[chain_axis], shape[draw_axis]}; }
+
   std::string path;
   hdf5::Shape shape;
   size_t chain_axis = 0;
@@ -33,9 +34,9 @@ class NetcdfDraws final : public ForeignDraws {
       add_array(fmt::format("{}/{}", group, member), member, variables);
     if (variables.empty())
       refuse("'{}' is not an ergodic run file, and has no arrays of numbers by chain and draw", name);
-    const Array& first = arrays_.front();
-    describe(std::move(variables), i64(first.shape[first.chain_axis]), i64(first.shape[first.draw_axis]));
-    if (info.chains * progress[0].draws == 0) refuse("'{}' holds no draws", name);
+    const auto [chains, draws] = arrays_.front().chains_and_draws();
+    describe(std::move(variables), chains, draws);
+    if (chains == 0 || draws == 0) refuse("'{}' holds no draws", name);
   }
 
   Draws read(size_t /*point*/, size_t variable) const override {
@@ -64,8 +65,8 @@ class NetcdfDraws final : public ForeignDraws {
     return draws;
   }
 
-  std::string chain_name(i64 chain) const override { return chain_labels_[chain]; }
-  std::string draw_name(i64 /*chain*/, i64 draw) const override { return draw_labels_[draw]; }
+  std::string chain_name(i64 chain) const override { return chain_labels_.at(chain); }
+  std::string draw_name(i64 /*chain*/, i64 draw) const override { return draw_labels_.at(draw); }
 
  private:
   struct Block {
@@ -91,9 +92,9 @@ class NetcdfDraws final : public ForeignDraws {
     if (arrays_.empty()) {
       chain_labels_ = dataset.axis_labels(array.chain_axis);
       draw_labels_ = dataset.axis_labels(array.draw_axis);
-      note_gaps();
-    }
-    if (array.shape[array.chain_axis] != chain_labels_.size() || array.shape[array.draw_axis] != draw_labels_.size()) {
+      if (const std::string gaps = describe_gaps(draw_labels_.numbers); !gaps.empty())
+        notes.push_back({"draw-gaps", fmt::format("'{}': {}", name, gaps)});
+    } else if (array.chains_and_draws() != arrays_[0].chains_and_draws()) {
       refuse("'{}': '{}' and '{}' differ in their numbers of chains or draws", name, arrays_[0].path, path);
     }
     std::vector<std::string> indices = {""};
@@ -104,8 +105,8 @@ class NetcdfDraws final : public ForeignDraws {
       const auto labels = dataset.axis_labels(axis);
       std::vector<std::string> longer;
       for (const std::string& index : indices) {
-        for (const std::string& label : labels)
-          longer.push_back(fmt::format("{}{}{}", index, array.other_axes.empty() ? "" : ",", label));
+        for (u64 i = 0; i < array.shape[axis]; ++i)
+          longer.push_back(fmt::format("{}{}{}", index, array.other_axes.empty() ? "" : ",", labels.at(i)));
       }
       indices = std::move(longer);
       array.other_axes.push_back(axis);
@@ -115,14 +116,6 @@ class NetcdfDraws final : public ForeignDraws {
     for (const std::string& index : indices)
       variables.push_back(array.other_axes.empty() ? member : fmt::format("{}[{}]", member, index));
     arrays_.push_back(std::move(array));
-  }
-
-  void note_gaps() {
-    std::vector<double> numbers(draw_labels_.size());
-    std::ranges::transform(draw_labels_, numbers.begin(),
-                           [](const std::string& label) { return to_number(label).value_or(0); });
-    if (const std::string gaps = describe_gaps(numbers); !gaps.empty())
-      notes.push_back({"draw-gaps", fmt::format("'{}': {}", name, gaps)});
   }
 
   /// Whole along the last axes, as far as there is room; then a part of one axis, and one place on the rest.
@@ -149,8 +142,8 @@ class NetcdfDraws final : public ForeignDraws {
 
   hdf5::Object file_;
   std::vector<Array> arrays_;
-  std::vector<std::string> chain_labels_;
-  std::vector<std::string> draw_labels_;
+  hdf5::Labels chain_labels_;
+  hdf5::Labels draw_labels_;
   mutable Block block_;
 };
 

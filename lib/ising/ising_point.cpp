@@ -21,7 +21,18 @@ class IsingPoint : public Point {
   double updates_per_step() const override { return double(system_.lattice.sites()); }
   i64 default_thin() const override { return ising::default_thin(system_, Dynamics::from_choices(choices_)); }
 
+  Division division() const final {
+    Division division = division_of_spins();
+    // The structure factor takes a wave for each rung, and counts for each chain, in every layer.
+    const double layers = measures_.structure_factor ? double(system_.lattice.longest_side()) : 0;
+    division.memory_bytes += 16 * layers * double(division.rungs);
+    division.scratch_bytes += layers * double(40 + 8 * division.chains_per_batch);
+    return division;
+  }
+
  protected:
+  virtual Division division_of_spins() const = 0;
+
   System system_;
   Json choices_;
   Measures measures_;
@@ -32,7 +43,7 @@ class SingleSitePoint final : public IsingPoint {
  public:
   using IsingPoint::IsingPoint;
 
-  Division division() const override { return SingleSiteChain::division(system_.lattice); }
+  Division division_of_spins() const override { return SingleSiteChain::division(system_.lattice); }
 
   std::unique_ptr<Chains> make_chains(Range chains, Group& /*sharers*/) override {
     return std::make_unique<SingleSiteChain>(system_, measures_, seed_, chains.first);
@@ -49,7 +60,7 @@ class PackedPoint final : public IsingPoint {
     if (on_gpu_) select_gpu(context.rank_on_host);
   }
 
-  Division division() const override {
+  Division division_of_spins() const override {
     Division division = CheckerboardChains::division(layout_);
     if (on_gpu_) {
       division.memory_bytes /= 100;  // the host keeps tables and halos
@@ -99,7 +110,7 @@ class FlatPoint final : public IsingPoint {
   }
 
   i64 default_thin() const override { return thin_; }
-  Division division() const override {
+  Division division_of_spins() const override {
     return ladder_.rungs.empty() ? Division{.step_time = 0, .rungs = 0} : ladder_.division();
   }
 

@@ -51,8 +51,8 @@ def test_no_rank_holds_a_whole_lattice():
 
 
 def test_an_error_on_one_rank_ends_all_with_one_message():
-    job = subprocess.run(f"mpirun -n 2 {PROGRAM} ising : -n 1 -x ERGODIC_SIMD=mmx {PROGRAM} ising".split(),
-                         capture_output=True, text=True, timeout=60)
+    script = f"[ $OMPI_COMM_WORLD_RANK != 2 ] || export ERGODIC_SIMD=mmx; exec {PROGRAM} ising"
+    job = subprocess.run(["mpirun", "-n", "3", "sh", "-c", script], capture_output=True, text=True, timeout=60)
     assert job.returncode == 2 and job.stderr.count("ERGODIC_SIMD") == 1
     assert refusal("ising --size 0", ranks=2).count("ergodic:") == 1
 

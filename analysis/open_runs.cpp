@@ -1,9 +1,10 @@
-#include "lib/io/open_runs.h"
+#include "analysis/open_runs.h"
 
 #include <algorithm>
 #include <numeric>
 #include <set>
 
+#include "analysis/workers.h"
 #include "lib/core/error.h"
 #include "lib/core/names.h"
 #include "lib/core/text.h"
@@ -100,7 +101,10 @@ std::vector<Fingerprint> fingerprints_of(const RunData& run, std::span<const siz
 Runs reconcile(Runs runs) {
   const std::vector<std::string> variables = runs.front()->info.variables;
   std::vector<std::vector<size_t>> places;
-  for (const auto& run : runs) places.push_back(places_in(*run, *runs.front()));
+  for (const auto& run : runs) {
+    check_analysable(double(run->info.chains) * double(run->progress[0].draws));
+    places.push_back(places_in(*run, *runs.front()));
+  }
   std::vector<size_t> longest_first(runs.size());
   std::iota(longest_first.begin(), longest_first.end(), 0);
   std::ranges::stable_sort(longest_first, std::greater(), [&](size_t i) { return runs[i]->progress[0].draws; });
