@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "lib/core/error.h"
+#include "lib/core/names.h"
 #include "lib/core/text.h"
 
 namespace ergodic {
@@ -37,6 +38,16 @@ TEST(Text, Durations) {
 TEST(Text, ARangeHoldsTheNumbersThatOneWouldType) {
   EXPECT_EQ(parse_scan("0.40:0.44:5, 1"), (std::vector{0.4, 0.41, 0.42, 0.43, 0.44, 1.0}));
   EXPECT_THROW(parse_scan("0.4:0.5"), UsageError);
+}
+
+TEST(Names, KeepTheirNumbersAsTheyGrow) {
+  Names names;
+  EXPECT_FALSE(names.find(""));
+  for (int round = 0; round < 2; ++round) {
+    for (size_t number = 0; number < 5000; ++number) ASSERT_EQ(names.add(std::to_string(number)), number);
+  }
+  EXPECT_EQ(names.find("4321"), 4321);
+  EXPECT_FALSE(names.find("5000"));
 }
 
 }  // namespace
