@@ -8,12 +8,13 @@
 
 namespace ergodic {
 
-/// What a model adds to the summary that all models get. Any function may be left empty.
+/// What a model adds to the summary that all models get. Any function but the first may be left empty.
 struct ModelAnalysis {
   /// Empty for a model that adds nothing.
   static ModelAnalysis of(const std::string& model);
 
-  std::function<std::vector<std::string>(const RunInfo&)> derived_names{};
+  /// What --target-error may name.
+  std::function<std::vector<std::string>(const RunInfo&)> target_names = &RunInfo::variables;
 
   /// It gets the estimates of all variables.
   std::function<void(PointSummary&)> add_to_point{};

@@ -9,10 +9,8 @@
 #include "analysis/model_analysis.h"
 #include "analysis/reliability.h"
 #include "analysis/summary.h"
-#include "analysis/table/summary.h"
 #include "lib/core/error.h"
 #include "lib/core/text.h"
-#include "lib/table/table_model.h"
 
 namespace ergodic {
 namespace {
@@ -27,7 +25,6 @@ class PrecisionRule final : public StopRule {
   }
 
   bool is_met(const RunData& run, size_t point) const override {
-    if (run.info.model == table::kModelName) return table::p_value_of({{{&run, point}}}).meets(target_.error);
     if (const auto judge = ModelAnalysis::of(run.info.model).meets_target) {
       if (const auto verdict = judge({&run, point}, target_.name, target_.error)) return *verdict;
     }
@@ -59,7 +56,7 @@ class PrecisionRule final : public StopRule {
 }  // namespace
 
 std::unique_ptr<StopRule> make_precision_rule(const Target& target, const RunInfo& run) {
-  const auto names = run.model == table::kModelName ? std::vector<std::string>{"p_value"} : estimate_names(run);
+  const auto names = ModelAnalysis::of(run.model).target_names(run);
   if (std::ranges::count(names, target.name) == 0) {
     refuse("--target-error: '{}' is not one of {}", target.name, format_list(names, 20));
   }

@@ -144,11 +144,4 @@ PointSummary summarize_point(const Source& source) {
   return std::move(points.front());
 }
 
-std::vector<std::string> estimate_names(const RunInfo& run) {
-  auto names = run.variables;
-  if (const auto derived_names = ModelAnalysis::of(run.model).derived_names)
-    std::ranges::copy(derived_names(run), std::back_inserter(names));
-  return names;
-}
-
 }  // namespace ergodic

@@ -66,7 +66,4 @@ Summary summarize(std::span<const RunData* const> runs, const Questions& questio
 
 PointSummary summarize_point(const Source& source);
 
-/// The names of the estimates that a summary of this run will have.
-std::vector<std::string> estimate_names(const RunInfo& run);
-
 }  // namespace ergodic

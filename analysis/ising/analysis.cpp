@@ -42,8 +42,9 @@ void add_tempering(Summary& summary) {
   if (rows.size() > 1) summary.findings_text += "\nTempering\n\n" + to_columns(rows);
 }
 
-std::vector<std::string> derived_names(const RunInfo& run) {
-  std::vector<std::string> names(kDerivedNames.begin(), kDerivedNames.end());
+std::vector<std::string> target_names(const RunInfo& run) {
+  auto names = run.variables;
+  names.insert(names.end(), kDerivedNames.begin(), kDerivedNames.end());
   if (run.variables.size() > kStructureFactor) names.emplace_back("correlation_length");
   if (run.settings.value("log-partition", Json()) == true) names.emplace_back("log_partition");
   return names;
@@ -66,7 +67,7 @@ ModelAnalysis model_analysis() {
     add_log_partition(summary);
     std::erase_if(summary.points, [](const PointSummary& point) { return is_on_a_path(point.parameters); });
   };
-  return {.derived_names = derived_names,
+  return {.target_names = target_names,
           .add_to_point = add_to_point,
           .add_to_summary = add_to_summary,
           .meets_target = path_meets_target,
