@@ -60,6 +60,7 @@ std::string one_test(const TestSummary& test) {
   const Table& table = test.table;
   i64 total = 0;
   for (const i64 count : table.counts) total += std::max<i64>(count, 0);
+  const auto zeros = std::ranges::count(table.counts, kStructuralZero);
   TextRows figures = {{statistic_name(test), fmt::format("{:.7g} on {} df", test.observed, test.degrees_of_freedom)},
                       {"p", ergodic::to_text(test.p)},
                       {"", describe_method(test)}};
@@ -70,8 +71,9 @@ std::string one_test(const TestSummary& test) {
   figures.push_back({test.statistic == "fisher" ? "asymptotic p of G2" : "asymptotic p",
                      test.asymptotic_p > 0 ? fmt::format("{:.4g}", test.asymptotic_p) : "< 1e-300"});
   std::string text = fmt::format(
-      "{}: {} x {}{}, {} observations\n\n{}", table.name, table.rows.size(), table.columns.size(),
-      table.is_stratified() ? fmt::format(" in {} strata", table.strata.size()) : "", total, to_columns(figures, "<"));
+      "{}: {} x {}{}, {} observations{}\n\n{}", table.name, table.rows.size(), table.columns.size(),
+      table.is_stratified() ? fmt::format(" in {} strata", table.strata.size()) : "", total,
+      zeros > 0 ? fmt::format(", {} structural zero{}", zeros, zeros > 1 ? "s" : "") : "", to_columns(figures, "<"));
 
   if (!test.cells.empty()) text += '\n' + to_columns(cell_rows(test), "<<<>");
   return text + (test.warnings.empty() ? "" : '\n' + warnings_of(test, ""));

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -26,16 +25,22 @@ std::optional<Real> to_real(std::string_view text) {
   return value;
 }
 
+char lower_letter(char letter) { return letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter; }
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  std::ranges::transform(lower, lower.begin(), lower_letter);
   return lower;
 }
 
+bool are_alike(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lower_letter, lower_letter);
+}
+
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, lower_case(text)) > 0;
+  return std::ranges::any_of(words, [&](std::string_view word) { return are_alike(word, text); });
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -18,6 +18,9 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Equal but for letter case.
+bool are_alike(std::string_view a, std::string_view b);
+
 /// Whether the text is one of these lower-case words, in any letter case.
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words);
 

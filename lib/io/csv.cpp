@@ -85,6 +85,18 @@ class Splitter {
   std::deque<std::string> unquoted_;
 };
 
+/// Whether the commas are those of a single column of decimals, as 0,05 and -0,5 prove.
+bool is_column_of_decimals(std::string_view text) {
+  bool could_be = true;
+  bool is_proved = false;
+  Splitter(text, {.separator = ','}).visit_early([&](const CsvRow& row) {
+    could_be = could_be && (row.cells.size() == 1 || row.could_be_one_decimal());
+    is_proved = is_proved || (row.could_be_one_decimal() &&
+                              (row.cells[0] == "-0" || (row.cells[1].size() > 1 && row.cells[1][0] == '0')));
+  });
+  return could_be && is_proved;
+}
+
 /// The first separator that splits most of the early rows, but for the first few, which may be a title. Commas
 /// come late since they also stand in numbers.
 char find_separator(std::string_view text) {
@@ -95,7 +107,8 @@ char find_separator(std::string_view text) {
       is_split.push_back(row.cells.size() > 1);
     });
     const auto later = is_split.begin() + std::ssize(is_split) / 2;
-    if (2 * std::count(later, is_split.end(), true) > is_split.end() - later) return separator;
+    if (2 * std::count(later, is_split.end(), true) > is_split.end() - later)
+      return separator == ',' && is_column_of_decimals(text) ? '\t' : separator;
   }
   return ',';
 }
@@ -162,9 +175,16 @@ std::optional<double> CsvRow::number(size_t column) const {
   return std::nullopt;
 }
 
+bool CsvRow::could_be_one_decimal() const {
+  if (separator != ',' || cells.size() != 2) return false;
+  const bool is_padded = cells[0].size() > 1 && cells[0][0] == '0';
+  return !is_padded && !cells[0].empty() && to_number(fmt::format("{}.{}", cells[0], cells[1]));
+}
+
 std::optional<size_t> CsvRow::find(std::string_view name) const {
   auto found = std::ranges::find(cells, name);
-  if (found == cells.end()) found = std::ranges::find(cells, lower_case(name), lower_case);
+  if (found == cells.end())
+    found = std::ranges::find_if(cells, [&](std::string_view cell) { return are_alike(cell, name); });
   return found == cells.end() ? std::nullopt : std::optional(size_t(found - cells.begin()));
 }
 

@@ -33,6 +33,9 @@ struct CsvRow {
     return error == std::errc() && end == text.data() + text.size() && !has_decimal_commas && separator != ';';
   }
 
+  /// Whether its two cells could be one number with a decimal comma.
+  bool could_be_one_decimal() const;
+
   /// The first cell that spells the name, preferring one in the same letter case.
   std::optional<size_t> find(std::string_view name) const;
 

@@ -28,9 +28,24 @@ i64 find_header(const TextFile& file) {
   return header;
 }
 
+/// One name above lines such as 1,5 is a header above decimals, or a title above two columns.
+void refuse_doubtful_commas(const TextFile& file) {
+  i64 lone_texts = 0;
+  i64 pairs = 0;
+  bool is_doubtful = true;
+  peek_csv(file, [&](const CsvRow& row) {
+    lone_texts += i64(row.cells.size() == 1 && count_numbers(row) == 0);
+    pairs += i64(row.could_be_one_decimal());
+    is_doubtful = is_doubtful && (row.cells.size() == 1 || row.could_be_one_decimal());
+  });
+  if (is_doubtful && lone_texts > 0 && pairs > 0)
+    refuse("'{}': the commas could mark decimals or separate two columns; use points, or name both columns", file.name);
+}
+
 }  // namespace
 
 CsvColumns::CsvColumns(const TextFile& file) : file_name_(file.name) {
+  refuse_doubtful_commas(file);
   const i64 header = find_header(file);
   has_header = header > 0;
   read_csv(file, [&](const CsvRow& row) {

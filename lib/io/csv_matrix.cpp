@@ -37,6 +37,11 @@ bool look_like_labels(const std::vector<double>& values) {
   return true;
 }
 
+/// Labels that no text gives away, unless the entries beside them are as large.
+bool look_like_years(const std::vector<double>& values, double first_entry) {
+  return look_like_labels(values) && values.front() >= 1800 && values.back() <= 2100 && first_entry < 1000;
+}
+
 bool could_name_states(const std::vector<double>& values) {
   return std::ranges::all_of(values, [](double value) { return value == std::floor(value); }) &&
          std::ranges::is_sorted(values) && std::reduce(values.begin(), values.end()) > 1;
@@ -126,6 +131,8 @@ class Sheet {
     if (top.first_is_entry) {
       const std::vector numbers(&values[top.offset], &values[top.offset] + top.width);
       if (form_.is_square && rest.size() == top.width && could_name_states(numbers)) return true;
+      if (!form_.is_square && !text_below && look_like_years(numbers, values[rest[0].offset]))
+        ask(fmt::format("line {}", top.number), "columns", "none");
       return text_below && (is_one_short || (top.text_cells > 0 && top.width == rest[0].width));
     }
     if (!text_below || names_the_rows(top.cells[0]) || is_one_short) return true;
@@ -145,11 +152,15 @@ class Sheet {
     if (2 * texts > rows.size()) return true;
     const auto numbers = first_column(rows);
     if (form_.is_square) return rows[0].width == rows.size() + 1 && (has_header || could_name_states(numbers));
+    if (!has_header && rows[0].width > 2 && look_like_years(numbers, values[rows[0].offset + 1]))
+      ask("the first column", "rows", "none");
     if (!has_header) return false;
     const Line& header = lines.front();
     if (names_the_rows(header.cells[0]) || header.width + 1 == rows[0].width) return true;
-    if (header.starts_with_text() && header.has_entries()) return true;
-    if (texts > 0 || look_like_labels(numbers)) ask(fmt::format("column '{}'", header.cells[0]), "both", "columns");
+    const bool has_corner = header.starts_with_text() && header.has_entries();
+    if (has_corner && header.width > 2) return true;
+    if (has_corner || texts > 0 || look_like_labels(numbers))
+      ask(fmt::format("column '{}'", header.cells[0]), "both", "columns");
     return false;
   }
 

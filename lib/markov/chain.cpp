@@ -74,10 +74,17 @@ Matrix Matrix::part(std::span<const u32> states) const {
   return part(states, places);
 }
 
+std::optional<u32> Chain::find_state(std::string_view name) const {
+  if (const auto state = names.find(name)) return u32(*state);
+  const auto is_alike = [&](const std::string& other) { return are_alike(name, other); };
+  if (std::ranges::count_if(names.all(), is_alike) != 1) return std::nullopt;
+  return u32(std::ranges::find_if(names.all(), is_alike) - names.all().begin());
+}
+
 u32 Chain::state_named(std::string_view name, std::string_view option) const {
-  const auto state = names.find(name);
+  const auto state = find_state(name);
   if (!state) refuse("{}: there is no state '{}'; the states are {}", option, name, format_list(names.all()));
-  return u32(*state);
+  return *state;
 }
 
 std::vector<u32> Chain::states_named(std::string_view list, std::string_view option) const {

@@ -50,6 +50,9 @@ struct Chain {
   size_t size() const { return matrix.size(); }
   const std::string& name(size_t state) const { return names.all()[state]; }
 
+  /// The state of that name, or else the only one that differs from it in letter case.
+  std::optional<u32> find_state(std::string_view name) const;
+
   /// Refuses an unknown name, for this option.
   u32 state_named(std::string_view name, std::string_view option) const;
 

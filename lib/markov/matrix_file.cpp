@@ -74,7 +74,26 @@ void number_states(Names& names, size_t size) {
   while (names.size() < size) names.add(std::to_string(names.size() + 1));
 }
 
-/// Columns may name the states in another order than the rows.
+/// Columns may name the states in another order or letter case than the rows. They may have labels of their own, as X1,
+/// X2 for rows 1, 2; but not some of each.
+std::vector<size_t> columns_of_states(const CsvMatrix& dense, const Chain& chain, const std::string& file_name) {
+  const std::vector<std::string_view> labels(dense.column_labels.begin(), dense.column_labels.end());
+  std::vector<std::optional<size_t>> found;
+  for (const std::string& name : chain.names.all()) found.push_back(CsvRow{.cells = labels}.find(name));
+  std::vector<size_t> columns(found.size());
+  std::iota(columns.begin(), columns.end(), 0);
+  if (std::ranges::none_of(found, [](auto column) { return column.has_value(); })) return columns;
+  std::vector<bool> is_taken(found.size());
+  for (size_t state = 0; state < found.size(); ++state) {
+    if (!found[state] || is_taken[*found[state]]) {
+      refuse("'{}': no column has the name of {}; rows and columns must name the same states", file_name,
+             dense.describe_row(state));
+    }
+    is_taken[columns[state] = *found[state]] = true;
+  }
+  return columns;
+}
+
 Chain read_dense(const TextFile& file, const std::string& labels) {
   const CsvMatrix dense(file, {.labels = labels, .is_square = true, .entry = entry_of});
   const size_t size = dense.rows();
@@ -88,16 +107,7 @@ Chain read_dense(const TextFile& file, const std::string& labels) {
       refuse("'{}': {} names the state '{}' a second time", file.name, dense.describe_row(row), name);
   }
   number_states(chain.names, size);
-  std::vector<size_t> columns(size);
-  std::iota(columns.begin(), columns.end(), 0);
-  // Columns may have labels of their own, as X1, X2 for rows 1, 2; but not some of each.
-  const auto names_a_row = [&](const std::string& label) { return chain.names.find(label).has_value(); };
-  for (size_t state = 0; state < size && std::ranges::any_of(dense.column_labels, names_a_row); ++state) {
-    if (dense.column_labels[state] == chain.name(state)) continue;
-    columns[state] = std::ranges::find(dense.column_labels, chain.name(state)) - dense.column_labels.begin();
-    if (columns[state] == size)
-      refuse("'{}': no column has the name of {}; is one named twice?", file.name, dense.describe_row(state));
-  }
+  const auto columns = columns_of_states(dense, chain, file.name);
   Matrix& matrix = chain.matrix;
   const size_t entries = dense.entries.size() - std::ranges::count(dense.entries, 0);
   matrix.targets = large_vector<u32>(entries);

@@ -18,10 +18,12 @@ double finite_entry(const CsvRow& row, size_t column) {
 
 bool ends_in_number(const CsvRow& row) { return entry_of(row, row.cells.size() - 1).has_value(); }
 
+/// Half of a line of text is enough, so that a slip in one name cannot put the numbers in the order of the states.
 bool is_header_of_states(const CsvRow& row, const Chain& chain) {
-  const auto is_state = [&](std::string_view cell) { return chain.names.find(cell).has_value(); };
-  return row.cells.size() > 1 && std::ranges::all_of(row.cells, is_state) &&
-         (!ends_in_number(row) || row.cells.size() > 2);
+  const auto is_state = [&](std::string_view cell) { return chain.find_state(cell).has_value(); };
+  if (ends_in_number(row)) return row.cells.size() > 2 && std::ranges::all_of(row.cells, is_state);
+  const auto first = row.cells.first(std::min<size_t>(row.cells.size(), 32));
+  return first.size() > 1 && 2 * std::ranges::count_if(first, is_state) >= std::ssize(first);
 }
 
 /// With two states, two numbers may be their values instead.
@@ -47,7 +49,7 @@ std::vector<double> read_state_values(const TextFile& file, const Chain& chain) 
   bool has_begun = false;
   read_csv(file, [&](const CsvRow& row) {
     if (!has_begun && is_header_of_states(row, chain)) {
-      for (const auto cell : row.cells) order.push_back(chain.state_named(cell, ""));
+      for (const auto cell : row.cells) order.push_back(chain.state_named(cell, fmt::format("line {}", row.line)));
       return;
     }
     has_begun = has_begun || ends_in_number(row);

@@ -150,8 +150,10 @@ class Collector {
 std::vector<Table> read_lines(const TextFile& file, const Header& header) {
   Names names;
   std::vector<Collector> collectors;
+  std::vector<std::string> header_cells;  // which come again where files were joined
   read_csv(file, [&](const CsvRow& row) {
-    if (row.line <= header.line) return;
+    if (row.line == header.line) header_cells.assign(row.cells.begin(), row.cells.end());
+    if (row.line <= header.line || std::ranges::equal(row.cells, header_cells)) return;
     if (row.cells.size() > header.width) {
       refuse("line {}: {} cells, where the header has {}", row.line, row.cells.size(), header.width);
     }

@@ -70,6 +70,13 @@ def test_every_format_gives_the_same_figures():
     assert list(stan)[:3] == ["lp__", "t[1,1]", "t[1,2]"] and list(stan.values())[1:] == clean
 
 
+def test_one_column_with_decimal_commas():
+    Path("d.csv").write_text("x\n0,5\n-1,05\n2\n3,25\n")
+    assert point_of("d.csv")["variables"]["x"]["mean"] == pytest.approx(1.175)
+    Path("d.csv").write_text("x\n0,5\n1,5\n3,25\n")
+    assert "decimals or separate two columns" in refusal("analyze d.csv")
+
+
 def test_unequal_chains_keep_every_draw_and_repeats_count_once():
     draws = autoregression((3, 2000))
     chains = [draws[0], draws[1], draws[2, :700]]

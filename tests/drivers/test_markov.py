@@ -184,6 +184,16 @@ def test_forms_of_input(text, options):
     assert found["classes"][0]["stationary"] == pytest.approx({"1": 0.75, "2": 0.25}) and not found["rows_rescaled"]
 
 
+def test_letter_case_does_not_hide_the_order_of_the_states():
+    write("state,Sun,Rain\nrain,.1,.9\nsun,.7,.3\n")
+    write("SUN,RAIN\n8,0\n", "cost.csv")
+    found = result("markov p.csv --start RAIN --steps 1 --cost cost.csv")
+    assert found["n_step"]["law"] == {"rain": 0.9, "sun": 0.1}
+    assert found["classes"][0]["average_cost"] == pytest.approx(2)
+    write("sun,rian\n8,0\n", "cost.csv")
+    assert "no state 'rian'" in refusal("markov p.csv --cost cost.csv")
+
+
 def test_numbers_as_names_and_rounded_rows():
     write("state,2,1,7\n2,.333,.333,.333\n1,0,0,1\n7,1,0,0\n")
     found = result("markov p.csv --start 1 --steps 1")

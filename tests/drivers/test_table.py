@@ -162,6 +162,9 @@ def test_a_target_goes_by_the_interval():
     ("Counts\nrow\t1\t2\t3\n1\t12\t4\t7\n2\t5\t11\t2\n", ""), ('"a" "b" "c"\n"1" 12 4 7\n"2" 5 11 2\n', ""),
     (",a,b,c,Total\nx,12,4,7,23\ny,5,11,2,18\nTotal,17,15,9,41\n", "--totals drop"),
     ("dose,a,b,c\n1,12,4,7\n2,5,11,2\n", "--labels both"), (",,a,b,c\n,x,12,4,7\n,y,5,11,2\n", ""),
+    ("row,col\n" + "row,col\n".join(f"{cell}\n" * count for cell, count in {
+        "x,a": 12, "x,b": 4, "x,c": 7, "y,a": 5, "y,b": 11, "y,c": 2}.items()), ""),
+    ("2019,2020,2021\n12,4,7\n5,11,2\n", "--labels columns"),
     ("row,a,b,c\n,12,4,7\n,5,11,2\n", ""),
     ("Count,COL,Row\n10,a,x\n4,b,x\n7,c,x\n5,a,y\n11,b,y\n2,c,y\n2,a,x\n", ""),
     ('"","Sex","Eye","Freq"\n1,x,a,12\n2,y,a,5\n3,x,b,4\n4,y,b,11\n5,x,c,7\n6,y,c,2\n', ""),
@@ -171,6 +174,13 @@ def test_forms_of_input(text, options):
     Path("form.csv").write_bytes(text.encode())
     found, clean = result(f"table form.csv {options}"), result(f"table {write('12 4 7 / 5 11 2')}")
     assert (found["p_value"], found["df"]) == (clean["p_value"], 2)
+
+
+@pytest.mark.parametrize("text", ["2019,2020,2021\n12,4,7\n5,11,2\n", "1990,12,4\n2000,5,11\n2010,7,2\n",
+                                  "Survey,2024\n12,4\n5,11\n"])
+def test_numbers_that_could_be_labels_are_not_guessed(text):
+    Path("form.csv").write_text(text)
+    assert "--labels" in refusal("table form.csv")
 
 
 def test_standard_input():
