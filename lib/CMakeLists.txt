@@ -15,8 +15,3 @@ else()
   target_sources(ergodic_lib PRIVATE ising/no_gpu.cpp)
 endif()
 unite_by_folder(ergodic_lib)
-
-if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  # It parses nothing, and instrumenting its unrolled kernels takes clang over ten minutes.
-  set_source_files_properties(ising/cpu_kernel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
-endif()

@@ -7,12 +7,17 @@
 #ifdef __CUDACC__
 #define ERGODIC_INLINE __host__ __device__ __forceinline__
 #define ERGODIC_EITHER_SIDE _Pragma("nv_exec_check_disable")  // a template whose arguments may be host-only
+#elif defined(ERGODIC_SANITIZED)  // instrumenting the kernels whole takes a compiler over ten minutes
+#define ERGODIC_EITHER_SIDE
+#define ERGODIC_INLINE inline
 #else
 #define ERGODIC_EITHER_SIDE
 #define ERGODIC_INLINE inline __attribute__((always_inline))
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__clang__)
+#ifdef ERGODIC_SANITIZED
+#define ERGODIC_UNROLL
+#elif defined(__CUDA_ARCH__) || defined(__clang__)
 #define ERGODIC_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define ERGODIC_UNROLL
