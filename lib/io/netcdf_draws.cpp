@@ -90,10 +90,7 @@ class NetcdfDraws final : public ForeignDraws {
     if (std::max(axis_of("chain"), axis_of("draw")) < names.size())
       std::tie(array.chain_axis, array.draw_axis) = std::pair(axis_of("chain"), axis_of("draw"));
     if (arrays_.empty()) {
-      chain_labels_ = dataset.axis_labels(array.chain_axis);
-      draw_labels_ = dataset.axis_labels(array.draw_axis);
-      if (const std::string gaps = describe_gaps(draw_labels_.numbers); !gaps.empty())
-        notes.push_back({"draw-gaps", fmt::format("'{}': {}", name, gaps)});
+      take_labels(dataset, array);
     } else if (array.chains_and_draws() != arrays_[0].chains_and_draws()) {
       refuse("'{}': '{}' and '{}' differ in their numbers of chains or draws", name, arrays_[0].path, path);
     }
@@ -116,6 +113,13 @@ class NetcdfDraws final : public ForeignDraws {
     for (const std::string& index : indices)
       variables.push_back(array.other_axes.empty() ? member : fmt::format("{}[{}]", member, index));
     arrays_.push_back(std::move(array));
+  }
+
+  void take_labels(const hdf5::Dataset& dataset, const Array& array) {
+    chain_labels_ = dataset.axis_labels(array.chain_axis);
+    draw_labels_ = dataset.axis_labels(array.draw_axis);
+    if (const std::string gaps = describe_gaps(draw_labels_.numbers); !gaps.empty())
+      notes.push_back({"draw-gaps", fmt::format("'{}': {}", name, gaps)});
   }
 
   /// Whole along the last axes, as far as there is room; then a part of one axis, and one place on the rest.

@@ -114,31 +114,40 @@ Setup::Setup(const World& world, const Model& model, Plan asked, const Json& set
   info.limits = plan.limits();
   info.tallies = model.tallies();
   info.most_kept = model.most_kept();
-  const auto findings =
-      stored.contains("choices") ? std::vector<Json>() : investigate_points(world, model, info.seed, threads);
+  const bool is_new = !stored.contains("choices");
+  const auto findings = is_new ? investigate_points(world, model, info.seed, threads) : std::vector<Json>();
   world.together([&] {
-    const bool is_new = progress.empty();
-    progress.resize(model.points());
     for (size_t index = 0; index < model.points(); ++index) {
-      Json choices = stored.contains("choices") ? stored["choices"].at(index) : Json();
-      const auto& point = points.emplace_back(model.make_point({{info.seed, i64(index)},
-                                                                plan.chains,
-                                                                choices,
-                                                                world.host().rank(),
-                                                                findings.empty() ? Json() : findings[index]}));
-      if (choices.is_null()) {
-        choices = point->choices();
-        choices["thin"] = plan.thin.value_or(point->default_thin());
+      PointContext context{{info.seed, i64(index)}, plan.chains, Json(), world.host().rank()};
+      if (is_new) {
+        context.findings = findings[index];
+      } else {
+        context.choices = stored["choices"].at(index);
       }
-      info.parameters.push_back(point->parameters());
-      info.choices.push_back(choices);
-      if (is_new) progress[index].warmup = point->needs_warmup() ? plan.warmup.value_or(Progress::kUndecided) : 0;
-      progress[index].target_draws = std::max(point->draw_limit(plan.draw_limit()), progress[index].draws);
-      if (progress[index].target_draws > Plan::kMostSteps / thin(index)) {
-        refuse("--draws times --thin is too many steps; the limit is {:.1e}", double(Plan::kMostSteps));
-      }
+      add_point(context);
     }
   });
+}
+
+void Setup::add_point(const PointContext& context) {
+  const size_t index = points.size();
+  const Point& point = *points.emplace_back(model.make_point(context));
+  Json choices = context.choices;
+  if (choices.is_null()) {
+    choices = point.choices();
+    choices["thin"] = plan.thin.value_or(point.default_thin());
+  }
+  info.parameters.push_back(point.parameters());
+  info.choices.push_back(std::move(choices));
+
+  const bool has_progress = index < progress.size();
+  if (!has_progress)
+    progress.push_back({.warmup = point.needs_warmup() ? plan.warmup.value_or(Progress::kUndecided) : 0});
+  // A stored run of default length keeps it, whatever the default is now.
+  if (!has_progress || plan.draws || plan.samples || plan.target)
+    progress[index].target_draws = std::max(point.draw_limit(plan.draw_limit()), progress[index].draws);
+  if (progress[index].target_draws > Plan::kMostSteps / thin(index))
+    refuse("--draws times --thin is too many steps; the limit is {:.1e}", double(Plan::kMostSteps));
 }
 
 }  // namespace ergodic

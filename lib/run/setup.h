@@ -24,6 +24,9 @@ struct Setup {
   std::vector<std::unique_ptr<Point>> points;
   bool has_state = false;             ///< whether the file has chains to go on from
   std::unique_ptr<RunWriter> writer;  ///< on rank 0, if there is a file
+
+ private:
+  void add_point(const PointContext& context);
 };
 
 }  // namespace ergodic

@@ -164,8 +164,9 @@ def rendered(path):
                           capture_output=True, check=True).stdout
 
 
-@pytest.mark.parametrize("read", [lambda path: Path(path).read_text(), pytest.param(
-    rendered, marks=pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium"))], ids=["file", "browser"])
+@pytest.mark.parametrize("read", [
+    pytest.param(lambda path: Path(path).read_text(), id="file"),
+    pytest.param(rendered, marks=pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium"))])
 def test_names_stay_text(read):
     draws = autoregression((2, 500))
     names = ["<script>document.title='run'</script>", "=1+1", 'a,"b"', "</svg><img src=x>"]
