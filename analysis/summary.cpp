@@ -73,6 +73,14 @@ bool estimate(std::vector<PointSummary>& points, const Questions& questions, Wor
   return true;
 }
 
+void check_questions(const PointSummary& point, const Questions& questions) {
+  if (questions.discard > 0 && point.total_draws == 0) refuse("--discard {} leaves no draws", questions.discard);
+  if (questions.superchains > 0 &&
+      (point.chains % questions.superchains != 0 || point.chains == questions.superchains)) {
+    refuse("--superchains: {} chains cannot form {} equal groups of several", point.chains, questions.superchains);
+  }
+}
+
 std::vector<PointSummary> pool_points(std::span<const RunData* const> runs, const Questions& questions,
                                       Summary& summary) {
   const RunInfo& first = runs.front()->info;
@@ -98,11 +106,7 @@ std::vector<PointSummary> pool_points(std::span<const RunData* const> runs, cons
   std::vector<PointSummary> points;
   for (Pool& pool : pools) {
     const PointSummary& point = points.emplace_back(describe(std::move(pool)));
-    if (questions.discard > 0 && point.total_draws == 0) refuse("--discard {} leaves no draws", questions.discard);
-    if (questions.superchains > 0 &&
-        (point.chains % questions.superchains != 0 || point.chains == questions.superchains)) {
-      refuse("--superchains: {} chains cannot form {} equal groups of several", point.chains, questions.superchains);
-    }
+    check_questions(point, questions);
   }
   return points;
 }
