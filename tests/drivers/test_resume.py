@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import (bits, committed, draws, finish, ranks_of, refusal, result, run, start, uninterrupted,
-                     wait_until)
+from program import (IS_SANITIZED, bits, committed, draws, finish, ranks_of, refusal, result, run, start,
+                     uninterrupted, wait_until)
 
 SHORT = "ising --size 12x11 --beta 0.3,0.44 --seed 2"
 ENDLESS = "ising --size 200x200 --seed 2 --output run.h5 --resume --threads 1"
@@ -104,6 +104,7 @@ KILLED = ["--size 100x99 --beta 0.3,0.42 --chains 5 --thin 40 --draws 1500",
           "--size 4x4 --chains 64 --thin 16 --warmup 10 --draws 70000"]  # outgrows its first file
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="takes an hour under the sanitizers")
 @pytest.mark.parametrize("options", KILLED)
 def test_runs_killed_at_random_lose_nothing(options):
     """ERGODIC_KILLS sets the number of runs that are killed, for each set of options."""
